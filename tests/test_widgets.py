@@ -60,7 +60,16 @@ def test_bad_input_keeps_the_last_picture(name):
 @pytest.mark.parametrize("length", [0, 60, 10**6])
 def test_any_length_gets_an_answer(name, length):
     widget = WITH_A_BOARD[name]("+" * length)
-    assert any(word in said(widget) for word in ("win", "los", "too big", "asks", "turn"))
+    wins = REFERENCE["grundy"][min(length, 68 + length % 34)] != 0  # from 53 on, period 34
+    verdict, verb = ("a win", "wins") if wins else ("a loss", "loses")
+    expected = {
+        "play": {0: "The computer won", 60: "Your turn"}.get(length, f"the first player {verb}"),
+        "explore": f"the player to move {verb}",
+        "calculator": f": {verdict}.",
+        "race": f"The board is {verdict}.",
+        "step_through": "too big to draw" if length else "asks about",
+    }
+    assert expected[name] in said(widget)
     assert widget._repr_mimebundle_()
 
 
