@@ -69,6 +69,7 @@ def test_release_has_the_stubs_and_no_answers(course):
     assert "one move for each pair" not in text and ".ipynb" not in text
 
 
+@pytest.mark.slow
 def test_wrong_answers_lose_their_marks_even_with_the_test_removed(course):
     right = "def count_moves(board):\n    return board.count('+') - 1"
     wrong = filled_in(course, NAME, [right, "first = 1"])
@@ -77,6 +78,7 @@ def test_wrong_answers_lose_their_marks_even_with_the_test_removed(course):
     assert marks(course, NAME, submissions) == {"right": 2, "wrong": 1}
 
 
+@pytest.mark.slow
 def test_a_real_lesson_gets_full_part_or_no_marks(tmp_path):
     name = find_sources(NOTEBOOKS)[0].stem
     assert main(["-o", str(tmp_path), name]) == 0

@@ -1,5 +1,6 @@
 import nbformat
 import psutil
+import pytest
 
 from tools.benchmark import classroom
 
@@ -7,6 +8,7 @@ from tools.benchmark import classroom
 RACE = "import os; os.mkdir('../taken'); ballast = b'x' * 300_000_000"
 
 
+@pytest.mark.slow
 def test_failures_are_counted_memory_is_seen_and_no_server_is_left(tmp_path):
     lesson = tmp_path / "lesson.ipynb"
     cells = [nbformat.v4.new_markdown_cell("not Python"), nbformat.v4.new_code_cell(RACE)]

@@ -27,6 +27,7 @@ def test_every_released_name_argument_field_and_flag_is_still_offered(release):
     assert sorted(then - now) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", range(9))
 def test_a_released_solution_runs_unchanged(release, lesson, tmp_path):
     (path,) = release.glob(f"notebooks/solutions/{lesson:02}_*.ipynb")

@@ -1,10 +1,13 @@
-"""One Chromium for all the browser tests. Without one they skip, and say why."""
+"""One Chromium and one JupyterLab for all the browser tests, which skip without a Chromium."""
 
 import os
 import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.lab import serving
 
 COMMANDS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
 MACOS_APPS = ["Chromium", "Google Chrome", "Microsoft Edge"]
@@ -30,8 +33,7 @@ def find_chromium(playwright):
 
 @pytest.fixture(scope="session")
 def browser():
-    sync_api = pytest.importorskip("playwright.sync_api")
-    with sync_api.sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         chromium = find_chromium(playwright)
         if chromium is None:
             pytest.skip("No Chromium found: install one, or run `playwright install chromium`.")
@@ -43,3 +45,16 @@ def browser():
         )
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    expect.set_options(timeout=60_000)
+    with browser.new_context(viewport={"width": 1280, "height": 1000}) as context:
+        yield context.new_page()
+
+
+@pytest.fixture(scope="session")
+def lab(browser, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab

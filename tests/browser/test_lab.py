@@ -1,110 +1,25 @@
 """Each lesson in real JupyterLab: read as saved, then run, then clicked."""
 
 import json
-import os
-import re
-import secrets
-import shutil
-import subprocess
-import sys
-import time
-from pathlib import Path
 
-import brute_force
-import psutil
 import pytest
+from playwright.sync_api import expect
 
-expect = pytest.importorskip("playwright.sync_api").expect
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-LESSONS = sorted(path.name for path in NOTEBOOKS.glob("0*.ipynb"))
-PATIENCE = 180_000
-SETTINGS = {
-    # Lab otherwise leaves the cells out of view out of the page.
-    "notebook-extension/tracker": {"windowingMode": "none"},
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "docmanager-extension/plugin": {"autosave": False},
-}
-
-
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    """The address and token of a Lab that serves a copy of the lessons."""
-    home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
-    shutil.copytree(NOTEBOOKS, home / "lessons")
-    for name, values in SETTINGS.items():
-        path = home / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True)
-        path.write_text(json.dumps(values), encoding="utf-8")
-    folders = {f"JUPYTER_{k.upper()}_DIR": str(home / k) for k in ("config", "data", "runtime")}
-    options = ["--no-browser", "--allow-root", "--port=0", "--ip=127.0.0.1"]
-    with open(home / "log", "wb") as log:
-        server = psutil.Popen(
-            [sys.executable, "-m", "jupyterlab", *options, "--expose-app-in-browser"],
-            cwd=home / "lessons",
-            env=os.environ | folders | {"JUPYTER_TOKEN": token},
-            stdout=log,
-            stderr=subprocess.STDOUT,
-        )
-    try:
-        for _ in range(600):
-            said = (home / "log").read_text(encoding="utf-8", errors="replace")
-            if address := re.search(r"http://127.0.0.1:[1-9]\d+", said):
-                break
-            time.sleep(0.2)
-        assert address, said
-        yield address[0], token
-    finally:
-        for process in [*server.children(recursive=True), server]:
-            process.kill()
-
-
-@pytest.fixture
-def page(browser):
-    expect.set_options(timeout=60_000)
-    with browser.new_context(viewport={"width": 1280, "height": 1000}) as context:
-        yield context.new_page()
-
-
-def command(page, name):
-    page.evaluate("name => window.jupyterapp.commands.execute(name).then(() => null)", name)
-
-
-def open_lesson(page, lab, lesson):
-    page.goto(f"{lab[0]}/lab/workspaces/w{lesson[:2]}/tree/{lesson}?token={lab[1]}")
-    expect(page.locator(".jp-Notebook h2", has_text="Recap")).to_be_attached(timeout=PATIENCE)
-    # The toolbar shows "idle" before there is a kernel, when Run All would run nothing.
-    expect(page.get_by_text(re.compile(r"^Python 3.* \| Idle$"))).to_be_visible(timeout=PATIENCE)
-
-
-def run_all(page):
-    page.locator(".jp-Notebook h1").click()
-    command(page, "notebook:run-all-cells")
-
-
-def widget(page, name):
-    return page.locator(f".flipgame-{name}").first
-
-
-def says(frame, words):
-    expect(frame.locator(".flipgame-status")).to_contain_text(words)
-
-
-def shows(frame, words):
-    picture = frame.locator(".flipgame-picture img")
-    expect(picture).to_have_attribute("alt", re.compile(re.escape(words)))
-    expect(picture).not_to_have_js_property("naturalWidth", 0)
-
-
-def press(frame, label):
-    frame.get_by_role("button", name=label, exact=True).click()
-
-
-def enter(frame, text, label="Board"):
-    frame.get_by_label(label, exact=True).fill(text)
-
-
-def cell(frame, position, row="pairs"):
-    return frame.locator(f".flipgame-{row} button").nth(position)
+from tests import brute_force
+from tests.browser.lab import (
+    LESSONS,
+    NOTEBOOKS,
+    cell,
+    command,
+    enter,
+    errors,
+    open_lesson,
+    press,
+    run_all,
+    says,
+    shows,
+    widget,
+)
 
 
 def use_00(page):
@@ -225,15 +140,14 @@ def test_a_lesson_reads_runs_and_responds(page, lab, lesson):
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     pictures = [output for output in outputs if "image/png" in output.get("data", {})]
     widget_count = sum("".join(cell["source"]).startswith("widgets.") for cell in cells)
-    errors = page.locator('[data-mime-type="application/vnd.jupyter.stderr"], .jp-RenderedError')
-    errors = errors.or_(page.get_by_text("Error displaying widget"))
 
     open_lesson(page, lab, lesson)
+    expect(page.locator(".jp-Notebook h2", has_text="Recap")).to_be_attached()
     expect(page.locator(".jp-RenderedImage img")).to_have_count(len(pictures))
-    expect(errors).to_have_count(0)
+    expect(errors(page)).to_have_count(0)
 
     run_all(page)
     expect(page.locator(".flipgame")).to_have_count(widget_count)
     globals()[f"use_{lesson[:2]}"](page)
-    expect(errors).to_have_count(0)
+    expect(errors(page)).to_have_count(0)
     command(page, "notebook:shutdown-kernel")

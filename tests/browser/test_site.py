@@ -13,6 +13,8 @@ from tests.printed import needs_poppler, page_texts
 from tools.notebooks.source import NOTEBOOKS
 from tools.site import main
 
+pytestmark = pytest.mark.slow
+
 NEEDS_EXTRA = 'needs pip install -e ".[site]"'
 pytest.importorskip("myst_nb", reason=NEEDS_EXTRA)
 axe = pytest.importorskip("axe_playwright_python.sync_playwright", reason=NEEDS_EXTRA)
