@@ -4,10 +4,10 @@
 (True, [1], 2)
 """
 
-from flipgame.answers import can_win, grundy, run_grundy, winning_moves
-from flipgame.boards import all_boards, flip, moves, next_boards, runs
+from flipgame.boards.answers import can_win, grundy, run_grundy, winning_moves
+from flipgame.boards.checked import all_boards, flip, moves, next_boards, runs
+from flipgame.boards.parsing import parse_board
 from flipgame.errors import BoardError, BoardWarning, TooBigError
-from flipgame.parsing import parse_board
 from flipgame.solvers import SOLVERS
 
 __all__ = [

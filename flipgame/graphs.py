@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 
 from flipgame import rules
-from flipgame.answers import can_win, winning_moves
-from flipgame.boards import whole_number
+from flipgame.arguments import whole_number
+from flipgame.boards.answers import can_win, winning_moves
+from flipgame.boards.parsing import BoardLike, parse_board
+from flipgame.english import roughly
 from flipgame.errors import TooBigError
-from flipgame.explain import roughly
-from flipgame.parsing import BoardLike, parse_board
 from flipgame.rules import Board
 from flipgame.solvers.runs import Key, make_key
 

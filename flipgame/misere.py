@@ -1,8 +1,8 @@
 """Misère play: whoever makes the last move loses. XOR fails here, so we search."""
 
 from flipgame import rules
+from flipgame.boards.parsing import BoardLike, parse_board
 from flipgame.errors import TooBigError
-from flipgame.parsing import BoardLike, parse_board
 from flipgame.solvers.runs import Key, make_key, next_keys
 
 __all__ = ["can_win"]

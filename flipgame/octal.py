@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from typing import Any
 
-from flipgame.boards import whole_number
+from flipgame.arguments import whole_number
 from flipgame.errors import BoardError, TooBigError
 from flipgame.progress import Progress, reporting
 

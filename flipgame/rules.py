@@ -1,4 +1,4 @@
-"""The rules, as the lessons teach them. They trust their input; `boards` checks it first."""
+"""The rules, as the lessons teach them. They trust their input; `boards/` checks it first."""
 
 Board = str
 

@@ -7,8 +7,7 @@ from pathlib import Path
 import brute_force
 import pytest
 
-from flipgame import board_files
-from flipgame.cli import main
+from flipgame.cli import board_files, main
 
 
 @pytest.fixture

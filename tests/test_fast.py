@@ -8,7 +8,8 @@ from brute_force import REFERENCE
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flipgame import BoardError, can_win, fast, grundy, parse_board, winning_moves
+from flipgame import BoardError, can_win, grundy, parse_board, winning_moves
+from flipgame.boards import fast
 
 NUMPY, CHUNK = fast.NUMPY_FROM_CELLS, fast.CHUNK_CELLS
 boards = st.lists(st.integers(0, 9) | st.integers(0, 400), max_size=8).map(

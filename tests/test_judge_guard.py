@@ -6,8 +6,9 @@ import time
 import pytest
 
 from flipgame import SOLVERS, BoardError
-from flipgame.judge import deadline, measure
-from flipgame.judge.guard import run_guarded, watch
+from flipgame.judge import measure
+from flipgame.watch import deadline
+from flipgame.watch.guard import run_guarded, watch
 from tests.brute_force import wins
 from tests.judge_solvers import MEMOIZED, define
 

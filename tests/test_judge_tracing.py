@@ -4,7 +4,8 @@ import pytest
 
 import flipgame
 from flipgame import SOLVERS, TooBigError
-from flipgame.judge import count_calls, trace, tracing
+from flipgame.judge import count_calls, trace
+from flipgame.watch import tracing
 from tests.brute_force import mask_of, options, wins
 from tests.judge_solvers import BACKTRACKING, MEMOIZED, OTHERS, define, loop, namespace
 

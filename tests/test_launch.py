@@ -1,7 +1,6 @@
 import pytest
 
-from flipgame import launch
-from flipgame.cli import main
+from flipgame.cli import launch, main
 
 NOTEBOOKS = ["00_first.ipynb", "01_second.ipynb", "solutions/00_first.ipynb"]
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import flipgame
 from flipgame import BoardError, BoardWarning, TooBigError, parse_board
-from flipgame.parsing import read_board
+from flipgame.boards.parsing import read_board
 
 CASES = json.loads((DATA / "boards.json").read_text(encoding="utf-8"))
 READERS = [

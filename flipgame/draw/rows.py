@@ -6,13 +6,16 @@ from math import cos, sin, tau
 
 from matplotlib.figure import Figure
 
-from flipgame import boards, rules
-from flipgame.answers import grundy, run_grundy, winning_moves
+from flipgame import rules
+from flipgame.arguments import whole_number
+from flipgame.boards import checked
+from flipgame.boards.answers import grundy, run_grundy, winning_moves
+from flipgame.boards.parsing import BoardLike, parse_board
+from flipgame.boards.reasons import named, reason_by_values
 from flipgame.draw import marks, palette
 from flipgame.draw.sheet import BODY_WIDTH, NORMAL, SMALL, Sheet, text_width
+from flipgame.english import counted, listed
 from flipgame.errors import BoardError, TooBigError
-from flipgame.explain import counted, listed, named, reason_by_values
-from flipgame.parsing import BoardLike, parse_board
 
 MAX_CELLS = 200
 MAX_ROW_CELLS = 40
@@ -34,7 +37,7 @@ def game(board: BoardLike, moves: Sequence[int]) -> Figure:
     history = [parse_board(board)]
     marks.check_length(history[0], MAX_ROW_CELLS)
     for move in moves:
-        history.append(boards.flip(history[-1], move))
+        history.append(checked.flip(history[-1], move))
     size = min(28, 720 // max(1, len(history[0])))
     sheet = Sheet()
     _positions(sheet, 110, 6, range(len(history[0])), size)
@@ -111,7 +114,7 @@ def runs(board: BoardLike, *, values: bool = True) -> Figure:
 
 def mex_row(n: int) -> Figure:
     """How a run of n gets its value: XOR within each move, then mex across the moves."""
-    if boards.whole_number(n, "The length of a run") > 24:
+    if whole_number(n, "The length of a run") > 24:
         raise TooBigError("This picture stops at a run of 24. run_grundy(n) has no limit.")
     sheet = Sheet()
     size = min(22, 400 // max(n, 1))
@@ -143,7 +146,7 @@ def mex_row(n: int) -> Figure:
 
 def ring(size: int, move: int = 0) -> Figure:
     """A ring of pluses, and the row that its first move leaves."""
-    if not 3 <= boards.whole_number(size, "The size of a ring") <= 20:
+    if not 3 <= whole_number(size, "The size of a ring") <= 20:
         raise BoardError("This picture takes a ring of 3 to 20 cells.")
     sheet = Sheet()
     radius = max(40, size * 5.5)

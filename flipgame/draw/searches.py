@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from matplotlib.figure import Figure
 
 from flipgame import rules
+from flipgame.boards.parsing import BoardLike, parse_board
+from flipgame.boards.reasons import named
 from flipgame.draw import marks, palette
 from flipgame.draw.marks import BADGE
 from flipgame.draw.sheet import BODY_WIDTH, NORMAL, SMALL, Sheet, text_width
-from flipgame.explain import counted, named
-from flipgame.judge.tracing import Trace, trace
-from flipgame.parsing import BoardLike, parse_board
+from flipgame.english import counted
+from flipgame.watch.tracing import Trace, trace
 
 MAX_CELLS = 40
 MAX_ROWS = 40

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 from matplotlib.figure import Figure
 
-from flipgame.boards import whole_number
+from flipgame.arguments import whole_number
 from flipgame.draw import marks, palette
 from flipgame.draw.sheet import BODY_WIDTH, NORMAL, SMALL, Sheet, text_width
+from flipgame.english import listed
 from flipgame.errors import BoardError, TooBigError
-from flipgame.explain import listed
 from flipgame.nim import nim_sum
 
 MAX_GRID = 24

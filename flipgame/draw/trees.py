@@ -10,15 +10,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from flipgame import graphs
-from flipgame.boards import whole_number
+from flipgame.arguments import whole_number
+from flipgame.boards.parsing import BoardLike, parse_board
+from flipgame.boards.reasons import named
 from flipgame.draw import marks
 from flipgame.draw.layout import Layout, fit, top_of
 from flipgame.draw.panel import Look, paint
 from flipgame.draw.sheet import BODY_WIDTH, NORMAL, LegendEntry, Sheet
+from flipgame.english import counted, listed, roughly
 from flipgame.errors import BoardError, TooBigError
-from flipgame.explain import counted, listed, named, roughly
 from flipgame.graphs import GameGraph
-from flipgame.parsing import BoardLike, parse_board
 from flipgame.rules import Board
 
 MAX_CELLS = 64

@@ -3,8 +3,8 @@
 from typing import Any
 
 from flipgame import misere
-from flipgame.answers import can_win, run_grundy, winning_moves
-from flipgame.boards import all_boards, runs
+from flipgame.boards.answers import can_win, run_grundy, winning_moves
+from flipgame.boards.checked import all_boards, runs
 from flipgame.exercises import bugs
 from flipgame.exercises.checking import exercise
 from flipgame.exercises.kinds import agrees, called, exposes, number, require

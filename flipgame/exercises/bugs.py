@@ -2,7 +2,7 @@
 
 import re
 
-from flipgame.answers import can_win, run_grundy
+from flipgame.boards.answers import can_win, run_grundy
 from flipgame.nim import nim_sum
 from flipgame.rules import Board, flip, next_boards, runs
 from flipgame.solvers.grundy import mex

@@ -6,14 +6,15 @@ from copy import deepcopy
 from numbers import Integral
 from typing import Any
 
-from flipgame import boards, judge
-from flipgame.answers import can_win, winning_moves
+from flipgame import judge
+from flipgame.boards import checked
+from flipgame.boards.answers import can_win, winning_moves
+from flipgame.boards.parsing import parse_board
+from flipgame.boards.reasons import named
 from flipgame.errors import TooBigError
 from flipgame.exercises.checking import Miss
-from flipgame.explain import named
-from flipgame.judge.guard import run_guarded
-from flipgame.parsing import parse_board
 from flipgame.rules import Board
+from flipgame.watch.guard import run_guarded
 
 
 def require(holds: object, otherwise: str) -> None:
@@ -92,11 +93,11 @@ def judged(solver: object) -> None:
 def wins_with(board: Board, answer: object) -> Board:
     """The board after the reader's move, if that move wins."""
     move = number(answer)
-    after = boards.flip(board, move)
+    after = checked.flip(board, move)
     if replies := winning_moves(after):
         raise Miss(
             f"Move {move} leaves {named(after)}. Your opponent answers with {replies[0]}, "
-            f"leaving {named(boards.flip(after, replies[0]))}, and you lose from there."
+            f"leaving {named(checked.flip(after, replies[0]))}, and you lose from there."
         )
     return after
 

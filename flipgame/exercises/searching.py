@@ -5,8 +5,10 @@ from math import factorial
 from string import ascii_lowercase
 from typing import Any
 
-from flipgame.answers import can_win, grundy, run_grundy, winning_moves
-from flipgame.boards import all_boards
+from flipgame.boards.answers import can_win, grundy, run_grundy, winning_moves
+from flipgame.boards.checked import all_boards
+from flipgame.boards.parsing import parse_board
+from flipgame.english import listed
 from flipgame.exercises import bugs
 from flipgame.exercises.checking import Miss, exercise
 from flipgame.exercises.kinds import (
@@ -20,10 +22,8 @@ from flipgame.exercises.kinds import (
     require,
     wins_with,
 )
-from flipgame.explain import listed
 from flipgame.graphs import game_tree, tree_size
 from flipgame.judge import measure
-from flipgame.parsing import parse_board
 from flipgame.rules import moves, runs
 from flipgame.solvers.runs import make_key, next_keys
 

@@ -2,12 +2,12 @@
 
 from itertools import product
 
-from flipgame.answers import grundy, run_grundy
-from flipgame.boards import flip, runs
+from flipgame.boards.answers import grundy, run_grundy
+from flipgame.boards.checked import flip, runs
+from flipgame.english import listed
 from flipgame.exercises import bugs
 from flipgame.exercises.checking import Miss, exercise
 from flipgame.exercises.kinds import agrees, exposes, judged, number, numbers, require
-from flipgame.explain import listed
 from flipgame.judge import measure
 from flipgame.nim import nim_sum, winning_takes
 from flipgame.solvers.grundy import mex

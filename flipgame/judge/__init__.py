@@ -2,7 +2,7 @@
 
 from flipgame.judge.checking import check
 from flipgame.judge.report import Report
-from flipgame.judge.tracing import count_calls, trace
-from flipgame.judge.work import measure
+from flipgame.watch.tracing import count_calls, trace
+from flipgame.watch.work import measure
 
 __all__ = ["Report", "check", "count_calls", "measure", "trace"]

@@ -3,17 +3,18 @@
 import random
 from contextlib import ExitStack
 
-from flipgame.answers import can_win
-from flipgame.boards import all_boards
-from flipgame.explain import counted, named, reason_by_moves
-from flipgame.judge.guard import quiet
+from flipgame.boards.answers import can_win
+from flipgame.boards.checked import all_boards
+from flipgame.boards.reasons import named, reason_by_moves
+from flipgame.english import counted
 from flipgame.judge.ladder import PUZZLE_LIMIT, SMALL, lone_runs, several_runs
 from flipgame.judge.mistakes import ALWAYS_ASKED, diagnose
 from flipgame.judge.report import Report
-from flipgame.judge.subject import Subject, verdict
-from flipgame.judge.tracing import trace
 from flipgame.judge.trials import Failure, Trials
 from flipgame.rules import Board
+from flipgame.watch.guard import quiet
+from flipgame.watch.subject import Subject, verdict
+from flipgame.watch.tracing import trace
 
 DIAGNOSIS_STEPS = 1_000_000
 MAX_SHOWN_CALLS = 8

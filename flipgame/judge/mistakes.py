@@ -6,7 +6,7 @@ from functools import cache, reduce
 from operator import add, or_, xor
 from typing import Any
 
-from flipgame.answers import can_win
+from flipgame.boards.answers import can_win
 from flipgame.rules import Board, flip, moves, next_boards, runs
 from flipgame.solvers.grundy import mex
 from flipgame.solvers.periodic import PERIOD, START, run_grundy

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from html import escape
 
-from flipgame.answers import winning_moves
+from flipgame.boards.answers import winning_moves
 from flipgame.rules import Board
 
 

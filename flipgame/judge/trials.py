@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from flipgame.answers import can_win
-from flipgame.boards import all_boards
+from flipgame.boards.answers import can_win
+from flipgame.boards.checked import all_boards
 from flipgame.errors import TooBigError
-from flipgame.judge.deadline import Deadline
-from flipgame.judge.guard import Outcome, watch
 from flipgame.judge.ladder import PUZZLE_LIMIT, RUNGS, SMALL, lone_runs, several_runs
-from flipgame.judge.subject import Subject, verdict
 from flipgame.rules import Board
+from flipgame.watch.deadline import Deadline
+from flipgame.watch.guard import Outcome, watch
+from flipgame.watch.subject import Subject, verdict
 
 # Budgets, in steps.
 ONE_BOARD = 3_000_000

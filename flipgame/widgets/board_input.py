@@ -4,8 +4,8 @@ from collections.abc import Callable, Container
 
 import ipywidgets as w
 
+from flipgame.boards.parsing import MAX_CELLS, BoardLike, parse_board, read_board
 from flipgame.errors import BoardError
-from flipgame.parsing import MAX_CELLS, BoardLike, parse_board, read_board
 from flipgame.rules import Board
 from flipgame.widgets.shell import Message, dropdown, snug, watched
 

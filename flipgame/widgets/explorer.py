@@ -6,11 +6,12 @@ import ipywidgets as w
 from matplotlib.figure import Figure
 
 from flipgame import draw, graphs, rules
-from flipgame.answers import can_win
+from flipgame.boards.answers import can_win
+from flipgame.boards.parsing import BoardLike
+from flipgame.boards.reasons import named
 from flipgame.draw.marks import check_length
+from flipgame.english import listed, roughly
 from flipgame.errors import BoardError
-from flipgame.explain import listed, named, roughly
-from flipgame.parsing import BoardLike
 from flipgame.rules import Board
 from flipgame.widgets.board_input import MAX_CLICKABLE, BoardInput
 from flipgame.widgets.shell import Message, Picture, Shell, button, dropdown

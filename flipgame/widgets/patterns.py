@@ -4,7 +4,7 @@ import ipywidgets as w
 from matplotlib.figure import Figure
 
 from flipgame import draw
-from flipgame.answers import run_grundy
+from flipgame.boards.answers import run_grundy
 from flipgame.errors import BoardError
 from flipgame.octal import OctalGame
 from flipgame.widgets.shell import Message, Picture, Shell, dropdown, snug, watched

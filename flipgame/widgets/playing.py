@@ -5,9 +5,10 @@ from random import Random
 import ipywidgets as w
 
 from flipgame import draw, rules
-from flipgame.answers import can_win, winning_moves
-from flipgame.explain import listed, named
-from flipgame.parsing import BoardLike
+from flipgame.boards.answers import can_win, winning_moves
+from flipgame.boards.parsing import BoardLike
+from flipgame.boards.reasons import named
+from flipgame.english import listed
 from flipgame.widgets.board_input import MAX_CLICKABLE, BoardInput, Cells, clicked_move
 from flipgame.widgets.shell import Message, Shell, button, dropdown
 

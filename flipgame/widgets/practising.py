@@ -5,8 +5,9 @@ from random import Random
 import ipywidgets as w
 
 from flipgame import draw, rules
-from flipgame.answers import run_grundy, winning_moves
-from flipgame.explain import listed, named, reason_by_values
+from flipgame.boards.answers import run_grundy, winning_moves
+from flipgame.boards.reasons import named, reason_by_values
+from flipgame.english import listed
 from flipgame.rules import Board
 from flipgame.widgets.board_input import Cells, clicked_move
 from flipgame.widgets.shell import Message, Picture, Shell, button

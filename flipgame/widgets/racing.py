@@ -4,11 +4,12 @@ import ipywidgets as w
 from matplotlib.figure import Figure
 
 from flipgame import draw
-from flipgame.answers import can_win
-from flipgame.explain import counted, named
-from flipgame.judge.work import Measurement, measure
-from flipgame.parsing import BoardLike
+from flipgame.boards.answers import can_win
+from flipgame.boards.parsing import BoardLike
+from flipgame.boards.reasons import named
+from flipgame.english import counted
 from flipgame.solvers import SOLVERS
+from flipgame.watch.work import Measurement, measure
 from flipgame.widgets.board_input import BoardInput
 from flipgame.widgets.shell import Message, Picture, Shell, button, dropdown
 

@@ -5,12 +5,12 @@ from html import escape
 import ipywidgets as w
 from matplotlib.figure import Figure
 
+from flipgame.boards.parsing import BoardLike
 from flipgame.draw import searches
 from flipgame.draw.marks import verdict
+from flipgame.english import counted
 from flipgame.errors import TooBigError
-from flipgame.explain import counted
-from flipgame.judge.tracing import Call, Trace
-from flipgame.parsing import BoardLike
+from flipgame.watch.tracing import Call, Trace
 from flipgame.widgets.board_input import BoardInput
 from flipgame.widgets.shell import Picture, Shell, button, snug, watched
 

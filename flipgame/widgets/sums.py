@@ -4,10 +4,10 @@ import ipywidgets as w
 from matplotlib.figure import Figure
 
 from flipgame import draw
-from flipgame.answers import grundy, winning_moves
+from flipgame.boards.answers import grundy, winning_moves
+from flipgame.boards.parsing import BoardLike
 from flipgame.draw.marks import check_length
-from flipgame.explain import listed
-from flipgame.parsing import BoardLike
+from flipgame.english import listed
 from flipgame.widgets.board_input import BoardInput
 from flipgame.widgets.shell import Message, Picture, Shell
 

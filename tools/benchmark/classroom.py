@@ -23,7 +23,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import psutil
 import websocket
 
-from flipgame import launch
+from flipgame.cli import launch
 
 STUDENTS = 30
 LESSON = "02_memoization.ipynb"

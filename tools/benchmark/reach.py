@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from flipgame import SOLVERS
-from flipgame.parsing import MAX_CELLS
+from flipgame.boards.parsing import MAX_CELLS
 from tools.benchmark.measure import print_header, print_row
 
 BUDGET_SECONDS = 1.0

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from flipgame.boards import whole_number
-from flipgame.judge.guard import run_guarded
-from flipgame.judge.subject import Subject, verdict
-from flipgame.parsing import BoardLike, parse_board
+from flipgame.arguments import whole_number
+from flipgame.boards.parsing import BoardLike, parse_board
+from flipgame.watch.guard import run_guarded
+from flipgame.watch.subject import Subject, verdict
 
 
 @dataclass(frozen=True)

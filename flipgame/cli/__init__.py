@@ -12,10 +12,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
-from flipgame import explain, launch
-from flipgame.answers import can_win, grundy, winning_moves
+from flipgame import english
+from flipgame.boards import reasons
+from flipgame.boards.answers import can_win, grundy, winning_moves
+from flipgame.boards.parsing import read_board
+from flipgame.cli import launch
 from flipgame.errors import BoardError
-from flipgame.parsing import read_board
 from flipgame.rules import Board
 
 PICTURE_FORMATS = (".png", ".svg", ".pdf")
@@ -91,7 +93,7 @@ def _given_boards(options: argparse.Namespace) -> Iterator[Board | None]:
 
 
 def _boards_in_file(name: str) -> Iterator[Board | None]:
-    from flipgame.board_files import read_entries  # Slow to import, for its decoder.
+    from flipgame.cli.board_files import read_entries  # Slow to import, for its decoder.
 
     source = "standard input" if name == "-" else name
     try:
@@ -126,14 +128,14 @@ def _read(place: str, text: str) -> Board | None:
 
 def _in_words(board: Board) -> str:
     wins = winning_moves(board)
-    name = board if 0 < len(board) <= MAX_PRINTED_CELLS else explain.named(board)
+    name = board if 0 < len(board) <= MAX_PRINTED_CELLS else reasons.named(board)
     lines = [
         f"{name}: the player about to move {'wins' if wins else 'loses'}",
-        f"Winning moves: {explain.listed(wins, MAX_PRINTED_MOVES) or 'none'}",
-        explain.reason_by_moves(board),
+        f"Winning moves: {english.listed(wins, MAX_PRINTED_MOVES) or 'none'}",
+        reasons.reason_by_moves(board),
     ]
     if "++" in board:
-        lines.append(explain.reason_by_values(board))
+        lines.append(reasons.reason_by_values(board))
     return "\n  ".join(lines)
 
 

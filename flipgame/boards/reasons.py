@@ -1,29 +1,11 @@
 """Why a board is won or lost, in words."""
 
 from flipgame import rules
-from flipgame.answers import grundy, run_grundy, winning_moves
+from flipgame.boards.answers import grundy, run_grundy, winning_moves
+from flipgame.english import MAX_LISTED, counted, listed
 from flipgame.rules import Board
 
 MAX_SPELLED_CELLS = 30
-MAX_LISTED = 8
-
-
-def listed(items: list[int] | list[str], limit: int = MAX_LISTED) -> str:
-    """'1, 2 and 3', cut short past the limit."""
-    words = [str(item) for item in items[:limit]]
-    if len(items) > limit:
-        words.append(f"{len(items) - limit:,} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def counted(count: int, noun: str) -> str:
-    """'1 move', '2 moves'."""
-    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("s") else "s")
-
-
-def roughly(count: int, noun: str) -> str:
-    """As `counted`, but a count too long to read becomes a power of ten."""
-    return counted(count, noun) if count < 10**15 else f"over 10^{len(str(count)) - 1} {noun}s"
 
 
 def named(board: Board) -> str:

@@ -1,8 +1,8 @@
 """The questions people ask of a board, answered in time linear in its length."""
 
-from flipgame.boards import whole_number
-from flipgame.fast import grundy_if_clean, moves_to_zero
-from flipgame.parsing import BoardLike, parse_board
+from flipgame.arguments import whole_number
+from flipgame.boards.fast import grundy_if_clean, moves_to_zero
+from flipgame.boards.parsing import BoardLike, parse_board
 from flipgame.solvers import periodic
 
 

@@ -1,11 +1,11 @@
 """The rules for boards as people type them, with every input checked."""
 
 from itertools import product
-from numbers import Integral
 
 from flipgame import rules
+from flipgame.arguments import whole_number
+from flipgame.boards.parsing import BoardLike, parse_board
 from flipgame.errors import BoardError, TooBigError
-from flipgame.parsing import BoardLike, parse_board
 from flipgame.rules import Board
 
 MAX_RESULT_CELLS = 100_000_000
@@ -74,10 +74,3 @@ def all_boards(up_to: int) -> list[Board]:
             "Test longer boards on a random sample."
         )
     return ["".join(cells) for n in range(up_to + 1) for cells in product("+-", repeat=n)]
-
-
-def whole_number(value: object, what: str) -> int:
-    """The value as an int, or an error that begins with `what`."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
-        raise BoardError(f"{what} must be a whole number, 0 or more, not {value!r:.40}.")
-    return int(value)

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
-from flipgame.explain import counted
+from flipgame.english import counted
 
 # Which edition of each lesson was copied. The copy cannot tell us: running it changes it.
 EDITIONS_FILE = ".flipgame-editions.json"
@@ -14,7 +14,7 @@ EDITIONS_FILE = ".flipgame-editions.json"
 
 def course_folder() -> Path:
     """Where the lessons are: inside an installed package, or beside it in a checkout."""
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     packed = package / "notebooks"
     return packed if packed.is_dir() else package.parent / "notebooks"
 

@@ -12,8 +12,8 @@ from typing import BinaryIO, NamedTuple
 
 from bs4 import UnicodeDammit
 
+from flipgame.boards.parsing import read_board
 from flipgame.errors import BoardError, TooBigError
-from flipgame.parsing import read_board
 
 MAX_FILE_BYTES = 100_000_000
 SAMPLE_ROWS = 200

@@ -19,7 +19,7 @@ from typing import Any, NoReturn
 
 import psutil
 
-from flipgame.judge.deadline import Deadline
+from flipgame.watch.deadline import Deadline
 
 MAX_DEPTH = 900
 MAX_SECONDS = 10.0

@@ -1,6 +1,6 @@
 """The periodic solver, tuned for speed. The lessons teach `solvers/periodic.py`, not this."""
 
-from flipgame.parsing import MAX_CELLS
+from flipgame.boards.parsing import MAX_CELLS
 from flipgame.rules import Board
 from flipgame.solvers.periodic import PERIOD, START, TABLE, run_grundy
 

@@ -12,13 +12,13 @@ from dataclasses import dataclass, field
 from types import CodeType, FrameType
 from typing import Any, Literal
 
-from flipgame import boards
-from flipgame.boards import whole_number
+from flipgame.arguments import whole_number
+from flipgame.boards import checked
+from flipgame.boards.parsing import BoardLike, parse_board
 from flipgame.errors import TooBigError
-from flipgame.judge.guard import OnReturn, Outcome, Stop, brief, is_readers, quiet, watch
-from flipgame.judge.subject import CACHE, Subject, bind, is_answer, verdict
-from flipgame.parsing import BoardLike, parse_board
 from flipgame.rules import Board
+from flipgame.watch.guard import OnReturn, Outcome, Stop, brief, is_readers, quiet, watch
+from flipgame.watch.subject import CACHE, Subject, bind, is_answer, verdict
 
 MAX_CALLS = 2_000_000
 MAX_TRACED = 100_000
@@ -196,7 +196,7 @@ def _observe(
         bind(functools, "_lru_cache_wrapper", new_cache)
         budget = SPARE_STEPS + STEPS_PER_CALL * calls
         seconds = 60 if calls == MAX_CALLS else 10
-        return watch(lambda: subject(board), budget, on_call, seconds, trusted=vars(boards))
+        return watch(lambda: subject(board), budget, on_call, seconds, trusted=vars(checked))
 
 
 def _recursive_codes(subject: Subject, board: Board) -> set[CodeType]:
@@ -208,7 +208,7 @@ def _recursive_codes(subject: Subject, board: Board) -> set[CodeType]:
 
     def on_call(frame: FrameType) -> OnReturn | None:
         code, module = frame.f_code, str(frame.f_globals.get("__name__"))
-        ours = module.startswith("flipgame.") and not module.startswith("flipgame.judge")
+        ours = module.startswith("flipgame.") and not module.startswith("flipgame.watch")
         if code.co_flags & inspect.CO_GENERATOR or code.co_name.endswith("comp>"):
             return None
         if not (ours or is_readers(frame.f_globals)):
