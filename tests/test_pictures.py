@@ -17,7 +17,8 @@ from matplotlib.transforms import Bbox
 
 from flipgame import SOLVERS, BoardError, TooBigError, draw, graphs
 from flipgame.draw import palette
-from flipgame.draw.sheet import Sheet, stamp
+from flipgame.draw.figures import figure_of, stamp
+from flipgame.draw.sheet import Sheet
 
 SEEDED = random.Random(7)
 BOARDS = [
@@ -138,7 +139,7 @@ def test_the_measure_notices_each_fault():
     sheet.box(100, 10, 20, 20, "white")
     sheet.box(110, 10, 900, 20, "white")
     sheet.line([(90, 10), (130, 10)])
-    found = " ".join(faults(sheet.finish("Bad")))
+    found = " ".join(faults(figure_of(sheet.captioned("Bad"))))
     for fault in ("too wide", "small", " on Text", "shape on shape", "an edge runs"):
         assert fault in found
 

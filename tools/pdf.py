@@ -7,7 +7,9 @@ from matplotlib import style
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
-from flipgame.draw.sheet import PIXELS_PER_INCH, Sheet, new_figure
+from flipgame.draw import figures
+from flipgame.draw.figures import PIXELS_PER_INCH, new_figure
+from flipgame.draw.sheet import Sheet
 
 PRODUCER = "flipgame"
 
@@ -23,7 +25,7 @@ def paint(page: Figure, sheet: Sheet, left: float = 0, top: float = 0, scale: fl
     ax.set_axis_off()
     ax.set_xlim(-left / scale, (width - left) / scale)
     ax.set_ylim((height - top) / scale, -top / scale)
-    sheet._paint(ax, scale * 72 / PIXELS_PER_INCH)
+    figures.paint(sheet, ax, scale * 72 / PIXELS_PER_INCH)
 
 
 def page_of(sheet: Sheet, size: tuple[float, float], left: float = 0, top: float = 0) -> Figure:

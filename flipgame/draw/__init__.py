@@ -4,20 +4,9 @@ A notebook shows the figure by itself. Elsewhere, use `figure.savefig("tree.png"
 `figure.get_label()` is its text alternative.
 """
 
-from flipgame.draw.charts import bars, growth
-from flipgame.draw.rows import board, game, mex_row, ring, runs, verdicts
-from flipgame.draw.searches import calls
-from flipgame.draw.tables import grid, heaps, period_proof, table
-from flipgame.draw.trees import (
-    graph,
-    quiz,
-    repeats,
-    run_graph,
-    skipped,
-    strategy,
-    tree,
-    tree_and_graph,
-)
+from flipgame.draw import charts, rows, searches, tables, trees
+from flipgame.draw.charts import growth
+from flipgame.draw.figures import as_figure, as_figure_on_axes
 
 __all__ = [
     "bars",
@@ -42,3 +31,24 @@ __all__ = [
     "tree_and_graph",
     "verdicts",
 ]
+
+bars = as_figure(charts.bars)
+board = as_figure(rows.board)
+game = as_figure(rows.game)
+mex_row = as_figure(rows.mex_row)
+ring = as_figure(rows.ring)
+runs = as_figure(rows.runs)
+verdicts = as_figure(rows.verdicts)
+calls = as_figure(searches.calls)
+grid = as_figure(tables.grid)
+heaps = as_figure(tables.heaps)
+period_proof = as_figure(tables.period_proof)
+table = as_figure(tables.table)
+graph = as_figure_on_axes(trees.graph)
+quiz = as_figure_on_axes(trees.quiz)
+repeats = as_figure_on_axes(trees.repeats)
+run_graph = as_figure_on_axes(trees.run_graph)
+skipped = as_figure_on_axes(trees.skipped)
+strategy = as_figure_on_axes(trees.strategy)
+tree = as_figure_on_axes(trees.tree)
+tree_and_graph = as_figure(trees.tree_and_graph)

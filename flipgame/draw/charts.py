@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from flipgame.draw import palette
-from flipgame.draw.sheet import SMALL, Sheet, described, new_figure, text_width, wrapped
+from flipgame.draw.figures import described, new_figure
+from flipgame.draw.sheet import SMALL, Sheet, text_width, wrapped
 from flipgame.solvers import SOLVERS
 
 Curves = Mapping[str, Mapping[int, float]]
@@ -50,7 +51,7 @@ def growth(
     return described(figure, f"{title}. A chart of {y_label} against {x_label}, for: {names}.")
 
 
-def bars(lengths: Mapping[str, float], labels: Mapping[str, str], *, title: str) -> Figure:
+def bars(lengths: Mapping[str, float], labels: Mapping[str, str], *, title: str) -> Sheet:
     """A bar for each name, on a log scale, with its label at the end."""
     sheet = Sheet()
     left = max((text_width(name, SMALL + 1) for name in lengths), default=0) + 12
@@ -62,7 +63,7 @@ def bars(lengths: Mapping[str, float], labels: Mapping[str, str], *, title: str)
         sheet.box(left, y, width, 18, colour, colour)
         sheet.text(left + width + 8, y, labels[name])
     alt = "; ".join(f"{name}: {labels[name]}" for name in lengths) + "."
-    return sheet.finish(title, "Log scale: ten times as much adds the same length.", alt=alt)
+    return sheet.captioned(title, "Log scale: ten times as much adds the same length.", alt=alt)
 
 
 def _style(name: str, position: int) -> int:

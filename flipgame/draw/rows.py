@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from math import cos, sin, tau
 
-from matplotlib.figure import Figure
-
 from flipgame import rules
 from flipgame.arguments import whole_number
 from flipgame.boards import checked
@@ -21,7 +19,7 @@ MAX_CELLS = 200
 MAX_ROW_CELLS = 40
 
 
-def board(board: BoardLike, *, move: int | None = None, title: str | None = None) -> Figure:
+def board(board: BoardLike, *, move: int | None = None, title: str | None = None) -> Sheet:
     """One board with its positions numbered, and the pair of `move` marked."""
     board = parse_board(board)
     marks.check_length(board, MAX_CELLS)
@@ -29,10 +27,10 @@ def board(board: BoardLike, *, move: int | None = None, title: str | None = None
     _numbered(sheet, board, marks.pair(move), line_height=52)
     legend = [] if move is None else [marks.fill_entry(palette.FLIPPED, f"move {move}")]
     title = title or f"{counted(len(board), 'cell')}, {counted(len(rules.moves(board)), 'move')}"
-    return sheet.finish(title, "", legend, alt=f"It shows {named(board)}.")
+    return sheet.captioned(title, "", legend, alt=f"It shows {named(board)}.")
 
 
-def game(board: BoardLike, moves: Sequence[int]) -> Figure:
+def game(board: BoardLike, moves: Sequence[int]) -> Sheet:
     """A game played from the board, a row for each move. You move first."""
     history = [parse_board(board)]
     marks.check_length(history[0], MAX_ROW_CELLS)
@@ -50,10 +48,10 @@ def game(board: BoardLike, moves: Sequence[int]) -> Figure:
     if "++" in history[-1]:
         title = f"After {counted(len(moves), 'move')}, the game goes on"
     alt = f"The boards are {listed([named(shown) for shown in history])}."
-    return sheet.finish(title, "", [marks.JUST_FLIPPED], alt=alt)
+    return sheet.captioned(title, "", [marks.JUST_FLIPPED], alt=alt)
 
 
-def verdicts(named_boards: Mapping[str, BoardLike], *, title: str) -> Figure:
+def verdicts(named_boards: Mapping[str, BoardLike], *, title: str) -> Sheet:
     """Boards one under another, each with its name and who wins it."""
     rows = {name: parse_board(board) for name, board in named_boards.items()}
     sheet = Sheet()
@@ -68,10 +66,10 @@ def verdicts(named_boards: Mapping[str, BoardLike], *, title: str) -> Figure:
         marks.badge(sheet, left - 20, y, letter)
         marks.cells(sheet, left, y, shown, size)
         alt.append(f"{name}: {named(shown)} is {letter}.")
-    return sheet.finish(title, "", marks.VERDICTS, alt=" ".join(alt))
+    return sheet.captioned(title, "", marks.VERDICTS, alt=" ".join(alt))
 
 
-def runs(board: BoardLike, *, values: bool = True) -> Figure:
+def runs(board: BoardLike, *, values: bool = True) -> Sheet:
     """A board split into its runs: with their values and the winning moves, or lengths alone."""
     board = parse_board(board)
     marks.check_length(board, MAX_CELLS)
@@ -98,7 +96,7 @@ def runs(board: BoardLike, *, values: bool = True) -> Figure:
     if not values:
         lengths = rules.runs(board)
         title = f"The minuses cut this board into {counted(len(lengths), 'run')}"
-        return sheet.finish(title, alt=f"Their lengths are {listed(lengths) or 'none'}.")
+        return sheet.captioned(title, alt=f"Their lengths are {listed(lengths) or 'none'}.")
     wins = winning_moves(board)
     for move in wins:
         x, y = place(move)
@@ -109,10 +107,10 @@ def runs(board: BoardLike, *, values: bool = True) -> Figure:
         dot = "the left cell of a winning move"
         legend.append((lambda s, x, y: s.disc(x, y, 4, palette.WIN, palette.WIN), dot))
     alt = f"Winning moves: {listed(wins) or 'none'}."
-    return sheet.finish(title, reason_by_values(board), legend, alt=alt)
+    return sheet.captioned(title, reason_by_values(board), legend, alt=alt)
 
 
-def mex_row(n: int) -> Figure:
+def mex_row(n: int) -> Sheet:
     """How a run of n gets its value: XOR within each move, then mex across the moves."""
     if whole_number(n, "The length of a run") > 24:
         raise TooBigError("This picture stops at a run of 24. run_grundy(n) has no limit.")
@@ -141,10 +139,10 @@ def mex_row(n: int) -> Figure:
     sheet.text(x + 152, y, f"mex of {shown} =", align="right", bold=True)
     marks.value(sheet, x + 172, y, run_grundy(n))
     title = f"A run of {n} is worth {run_grundy(n)}: XOR along each row, mex down the column"
-    return sheet.finish(title, alt=f"Its moves reach the values {shown}.")
+    return sheet.captioned(title, alt=f"Its moves reach the values {shown}.")
 
 
-def ring(size: int, move: int = 0) -> Figure:
+def ring(size: int, move: int = 0) -> Sheet:
     """A ring of pluses, and the row that its first move leaves."""
     if not 3 <= whole_number(size, "The size of a ring") <= 20:
         raise BoardError("This picture takes a ring of 3 to 20 cells.")
@@ -163,7 +161,7 @@ def ring(size: int, move: int = 0) -> Figure:
     x = 4 * middle + 100
     marks.cells(sheet, x, middle, "+" * (size - 2), min(24, (BODY_WIDTH - x) // (size - 2)))
     title = f"Any first move on a ring of {size} leaves one run of {size - 2}"
-    return sheet.finish(title, "", [marks.JUST_FLIPPED])
+    return sheet.captioned(title, "", [marks.JUST_FLIPPED])
 
 
 def _numbered(sheet: Sheet, board: str, marked: Sequence[int], line_height: int) -> int:

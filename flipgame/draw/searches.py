@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from matplotlib.figure import Figure
-
 from flipgame import rules
 from flipgame.boards.parsing import BoardLike, parse_board
 from flipgame.boards.reasons import named
@@ -42,7 +40,7 @@ def moment(recording: Trace, steps: int | None) -> Moment:
     return now
 
 
-def calls(solver: object, board: BoardLike, *, beside: object = None) -> Figure:
+def calls(solver: object, board: BoardLike, *, beside: object = None) -> Sheet:
     """Every call that a recursive solver makes on a board, with a second solver `beside` it."""
     return picture(record([solver, beside], board))
 
@@ -54,7 +52,7 @@ def record(solvers: Sequence[object], board: BoardLike) -> list[Trace]:
     return [trace(first, board), *([] if second is None else [trace(second, board)])]
 
 
-def picture(recordings: Sequence[Trace], steps: int | None = None, rows: int = MAX_ROWS) -> Figure:
+def picture(recordings: Sequence[Trace], steps: int | None = None, rows: int = MAX_ROWS) -> Sheet:
     """The recordings side by side, as they stand after so many steps."""
     sheet = Sheet()
     width = BODY_WIDTH / len(recordings) - 6
@@ -80,7 +78,7 @@ def picture(recordings: Sequence[Trace], steps: int | None = None, rows: int = M
     if steps is not None:
         legend.append(marks.halo_entry("active", "on the call stack"))
     title = f"On {named(recordings[0].board)}, {' and '.join(totals)}"
-    return sheet.finish(title, " ".join(notes), legend)
+    return sheet.captioned(title, " ".join(notes), legend)
 
 
 def _outline(

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from matplotlib.figure import Figure
-
 from flipgame.arguments import whole_number
 from flipgame.draw import marks, palette
 from flipgame.draw.sheet import BODY_WIDTH, NORMAL, SMALL, Sheet, text_width
@@ -23,7 +21,7 @@ def grid(
     *,
     names: tuple[str, str],
     title: str,
-) -> Figure:
+) -> Sheet:
     """W or L for `wins(row, column)`, or a gap for None. `names` labels the rows and columns."""
     if max(len(rows), len(columns)) > MAX_GRID:
         raise TooBigError(f"A grid has at most {MAX_GRID} rows and {MAX_GRID} columns.")
@@ -45,10 +43,10 @@ def grid(
                 marks.badge(sheet, x, y, "L")
                 losses.append(f"({row}, {column})")
     legend = [(_pale_win, marks.VERDICTS[0][1]), marks.VERDICTS[1]]
-    return sheet.finish(title, "", legend, alt=f"The losses are {listed(losses, 40) or 'none'}.")
+    return sheet.captioned(title, "", legend, alt=f"The losses are {listed(losses, 40) or 'none'}.")
 
 
-def heaps(sizes: Sequence[int], *, binary: bool = True) -> Figure:
+def heaps(sizes: Sequence[int], *, binary: bool = True) -> Sheet:
     """Nim heaps as stones. With `binary`, they are bundled by powers of two and XORed."""
     sizes = [whole_number(size, "A heap") for size in sizes]
     if len(sizes) > MAX_HEAPS or max(sizes, default=0) > MAX_STONES:
@@ -62,7 +60,7 @@ def heaps(sizes: Sequence[int], *, binary: bool = True) -> Figure:
         for i in range(0 if binary else size):
             sheet.disc(100 + i * 22, y, 8, palette.SOFT_INK, palette.SOFT_INK)
     if not binary:
-        return sheet.finish(
+        return sheet.captioned(
             "Take any number of stones, from one heap only", alt=f"The heaps are {listed(sizes)}."
         )
     x, digits, y_total = 92, 124 + sum(p * stone + 22 for p in powers), rows[-1] + 8
@@ -90,7 +88,7 @@ def heaps(sizes: Sequence[int], *, binary: bool = True) -> Figure:
         title = "Some bundle has no partner: the player to move wins"
     legend = [marks.fill_entry(palette.FLIPPED, "a column with an odd count")] if total else []
     alt = ", ".join(f"{size} is {size:b}" for size in sizes) + f" in binary; the XOR is {total}."
-    return sheet.finish(title, "", legend, alt=alt)
+    return sheet.captioned(title, "", legend, alt=alt)
 
 
 def table(
@@ -100,7 +98,7 @@ def table(
     title: str,
     marked: Sequence[int] = (),
     first: int = 0,
-) -> Figure:
+) -> Sheet:
     """Values in rows of `width`, coloured by value, with a frame round the `marked` places.
 
     `first` is the length that the first value belongs to.
@@ -136,10 +134,10 @@ def table(
     if one_row:
         note = "Each length stands above its value."
     alt = f"From {first}, the values are {listed(list(values), 20)}."
-    return sheet.finish(title, note, legend, alt=alt)
+    return sheet.captioned(title, note, legend, alt=alt)
 
 
-def period_proof(start: int, period: int) -> Figure:
+def period_proof(start: int, period: int) -> Sheet:
     """The heart of the period test: the long piece of a move can lose or gain one period."""
     if not 1 <= whole_number(period, "The period") <= 3 * whole_number(start, "The start"):
         raise BoardError("This picture needs a period from 1 to three times the start.")
@@ -162,7 +160,7 @@ def period_proof(start: int, period: int) -> Figure:
             x += width
     for x, words in ((short / 2, "same piece"), (short + 30 / unit + long / 2, "same value")):
         sheet.text(130 + x * unit, 64, f"↕ {words}", align="center", colour=palette.SOFT_INK)
-    return sheet.finish(
+    return sheet.captioned(
         "Each move on one run has a twin on the other, with the same value",
         f"The move leaves pieces a and b. Its twin leaves a and b + {period}.",
         [marks.JUST_FLIPPED],

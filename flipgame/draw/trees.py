@@ -6,8 +6,6 @@ from string import ascii_lowercase
 from typing import Any
 
 import networkx as nx
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from flipgame import graphs
 from flipgame.arguments import whole_number
@@ -26,37 +24,37 @@ MAX_CELLS = 64
 SEEN_BEFORE = marks.halo_entry("repeat", "a board seen higher up")
 
 
-def tree(x: BoardLike | GameGraph, *, depth: int | None = None, ax: Axes | None = None) -> Figure:
+def tree(x: BoardLike | GameGraph, *, depth: int | None = None) -> Sheet:
     """The game tree of a board, or a tree from `flipgame.graphs`. What cannot fit is folded."""
     if isinstance(x, nx.DiGraph) and x.graph.get("kind") in ("graph", "runs"):
         raise BoardError("This graph merges boards, so it is no tree. Use draw.graph.")
-    return _plain(_fitted(x, graphs.game_tree, depth), ax)
+    return _plain(_fitted(x, graphs.game_tree, depth))
 
 
-def graph(x: BoardLike | GameGraph, *, ax: Axes | None = None) -> Figure:
+def graph(x: BoardLike | GameGraph) -> Sheet:
     """Each board that can arise, drawn once. Also takes any graph from `flipgame.graphs`."""
-    return _plain(_fitted(x, graphs.game_graph), ax)
+    return _plain(_fitted(x, graphs.game_graph))
 
 
-def run_graph(board: BoardLike, *, ax: Axes | None = None) -> Figure:
+def run_graph(board: BoardLike) -> Sheet:
     """The graph in which boards with the same runs share a node."""
-    return _plain(_fitted(board, graphs.run_graph), ax)
+    return _plain(_fitted(board, graphs.run_graph))
 
 
-def strategy(board: BoardLike, *, depth: int | None = None, ax: Axes | None = None) -> Figure:
+def strategy(board: BoardLike, *, depth: int | None = None) -> Sheet:
     """The winner's plan: one move on each of their turns, against every move of the loser."""
-    return _plain(_fitted(board, graphs.strategy_tree, depth), ax)
+    return _plain(_fitted(board, graphs.strategy_tree, depth))
 
 
-def repeats(board: BoardLike, *, depth: int | None = None, ax: Axes | None = None) -> Figure:
+def repeats(board: BoardLike, *, depth: int | None = None) -> Sheet:
     """The game tree, with a frame round each board that has already appeared."""
     layout = _fitted(board, graphs.game_tree, depth)
     looks = _repeat_looks(layout)
     title = f"Of these {counted(len(layout.graph), 'node')}, {len(looks)} repeat an earlier board"
-    return _figure(layout, title, looks, [SEEN_BEFORE], ax)
+    return _sheet(layout, title, looks, [SEEN_BEFORE])
 
 
-def skipped(board: BoardLike, *, ax: Axes | None = None) -> Figure:
+def skipped(board: BoardLike) -> Sheet:
     """The game tree, grey wherever a search that stops at its first win never looks."""
     layout = _fitted(board, graphs.game_tree)
     whole = layout.graph
@@ -68,10 +66,10 @@ def skipped(board: BoardLike, *, ax: Axes | None = None) -> Figure:
                 looks[child] = Look(faded=True)
             settled = settled or not whole.nodes[child]["win"]
     title = f"Stopping at the first win skips {len(looks)} of these {counted(len(whole), 'node')}"
-    return _figure(layout, title, looks, [marks.badge_entry("W", "grey: skipped", True)], ax)
+    return _sheet(layout, title, looks, [marks.badge_entry("W", "grey: skipped", True)])
 
 
-def quiz(board: BoardLike, *, ax: Axes | None = None) -> Figure:
+def quiz(board: BoardLike) -> Sheet:
     """A small game tree to label by hand: its nodes are lettered, a level at a time."""
     layout = _fitted(board, graphs.game_tree)
     if layout.folded or len(layout.graph) > len(ascii_lowercase):
@@ -81,10 +79,10 @@ def quiz(board: BoardLike, *, ax: Axes | None = None) -> Figure:
     paint(sheet, layout, {node: Look(letter) for node, letter in letters.items()})
     nodes = [f"{letter} is {layout.graph.nodes[node]['board']}" for node, letter in letters.items()]
     title = f"Who wins at each node of {named(_root_board(layout))}?"
-    return sheet.finish(title, "", [marks.JUST_FLIPPED], alt=", ".join(nodes) + ".", ax=ax)
+    return sheet.captioned(title, "", [marks.JUST_FLIPPED], alt=", ".join(nodes) + ".")
 
 
-def tree_and_graph(board: BoardLike) -> Figure:
+def tree_and_graph(board: BoardLike) -> Sheet:
     """The tree with its repeats marked, beside the graph that it folds into."""
     board = parse_board(board)
     share = BODY_WIDTH * 0.49
@@ -100,7 +98,7 @@ def tree_and_graph(board: BoardLike) -> Figure:
         f"A tree of {roughly(graphs.tree_size(board), 'node')} folds into a graph of "
         f"{roughly(graphs.board_count(board), 'board')}"
     )
-    return sheet.finish(title, _fold_note(left), [*legend, SEEN_BEFORE], alt=_first_moves(left))
+    return sheet.captioned(title, _fold_note(left), [*legend, SEEN_BEFORE], alt=_first_moves(left))
 
 
 def _fitted(
@@ -121,7 +119,7 @@ def _fitted(
     return fit(partial(top_of, x), width, depth)
 
 
-def _plain(layout: Layout, ax: Axes | None) -> Figure:
+def _plain(layout: Layout) -> Sheet:
     shown, board = layout.graph, _root_board(layout)
     you_win = shown.nodes[shown.graph["root"]]["win"]
     outcome = f"{named(board)} is a {'win' if you_win else 'loss'} for you, the player to move"
@@ -133,15 +131,15 @@ def _plain(layout: Layout, ax: Axes | None) -> Figure:
         "graph": f"Only {roughly(graphs.board_count(board), 'board')} can arise, each drawn once",
         "runs": f"Merged by their runs, these boards make only {counted(len(shown), 'key')}",
     }[shown.graph["kind"]]
-    return _figure(layout, title, {}, [], ax)
+    return _sheet(layout, title, {}, [])
 
 
-def _figure(
-    layout: Layout, title: str, looks: Mapping[Any, Look], extra: list[LegendEntry], ax: Axes | None
-) -> Figure:
+def _sheet(
+    layout: Layout, title: str, looks: Mapping[Any, Look], extra: list[LegendEntry]
+) -> Sheet:
     sheet = Sheet()
     legend = paint(sheet, layout, looks)
-    return sheet.finish(title, _fold_note(layout), legend + extra, alt=_first_moves(layout), ax=ax)
+    return sheet.captioned(title, _fold_note(layout), legend + extra, alt=_first_moves(layout))
 
 
 def _root_board(layout: Layout) -> Board:

@@ -33,7 +33,7 @@ class Report:
         parts = [f"<p><strong>{escape(headline)}</strong></p>"]
         if self.counterexample:
             from flipgame import draw  # loads matplotlib, which plain text can do without
-            from flipgame.draw.sheet import img_tag
+            from flipgame.draw.figures import img_tag
 
             move = next(iter(winning_moves(self.counterexample)), None)
             title = "Every move loses" if move is None else f"Move {move} wins"

@@ -8,7 +8,7 @@ import ipywidgets as w
 from matplotlib.figure import Figure
 
 from flipgame.draw import palette
-from flipgame.draw.sheet import bundle, img_tag, stamp
+from flipgame.draw.figures import bundle, img_tag, stamp
 from flipgame.errors import TooBigError
 
 STILL = "A still picture. Run this cell in Jupyter to get the live widget."

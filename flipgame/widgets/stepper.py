@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from flipgame.boards.parsing import BoardLike
 from flipgame.draw import searches
+from flipgame.draw.figures import figure_of
 from flipgame.draw.marks import verdict
 from flipgame.english import counted
 from flipgame.errors import TooBigError
@@ -52,7 +53,7 @@ class Stepper(Shell):
 
     def _still_picture(self) -> Figure:
         recordings = self.recordings or searches.record(self.solvers, self.input.board)
-        return searches.picture(recordings, min(self.step.max // 2, 14), ROWS)
+        return figure_of(searches.picture(recordings, min(self.step.max // 2, 14), ROWS))
 
     def _show(self) -> None:
         if self.recordings:
@@ -61,7 +62,9 @@ class Stepper(Shell):
                 for recording in self.recordings
             )
             self.status.value = f'<div style="display:flex;gap:1em;max-width:900px">{columns}</div>'
-            self.picture.show(lambda: searches.picture(self.recordings, self.step.value, ROWS))
+            self.picture.show(
+                lambda: figure_of(searches.picture(self.recordings, self.step.value, ROWS))
+            )
 
 
 def _told(recording: Trace, steps: int) -> str:

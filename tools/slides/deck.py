@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from flipgame import draw, run_grundy
+from flipgame import run_grundy
+from flipgame.draw import rows, tables, trees
 from flipgame.draw.sheet import Sheet
 from tools.slides import pictures
-from tools.slides.pictures import bare
 
 OPENER = ["+" * n for n in (4, 5, 6, 8, 9)]
 SUMS = ["++", "+++", "++++", "++-+++", "++-++++"]
@@ -32,7 +32,7 @@ def deck() -> list[Slide]:
     return [
         Slide(
             "The Flip Game",
-            bare(draw.game, "+" * 7, [1, 4]),
+            rows.game("+" * 7, [1, 4]),
             "Flip two pluses side by side. Whoever cannot move loses: here, you.",
         ),
         Slide(
@@ -40,18 +40,18 @@ def deck() -> list[Slide]:
             pictures.boards(OPENER, hidden=OPENER),
             "Play in pairs, with a row of coins. Heads is a plus.",
         ),
-        Slide("Four pluses: who wins at each node?", bare(draw.quiz, "++++"), LABELS),
-        Slide("A win: some move hands over an L", bare(draw.tree, "++++"), LABELS),
-        Slide("Five pluses: who wins at each node?", bare(draw.quiz, "+++++"), LABELS),
-        Slide("A loss: every move hands over a W", bare(draw.tree, "+++++"), LABELS),
+        Slide("Four pluses: who wins at each node?", trees.quiz("++++"), LABELS),
+        Slide("A win: some move hands over an L", trees.tree("++++"), LABELS),
+        Slide("Five pluses: who wins at each node?", trees.quiz("+++++"), LABELS),
+        Slide("A loss: every move hands over a W", trees.tree("+++++"), LABELS),
         Slide(
             "You won this game. Can you force a win?",
-            bare(draw.game, HALVES, [1, 5, 7]),
+            rows.game(HALVES, [1, 5, 7]),
             "Yellow marks the pair just flipped.",
         ),
         Slide(
             "No: they copy you in the other half",
-            bare(draw.game, HALVES, [0, 5, 2, 7]),
+            rows.game(HALVES, [0, 5, 2, 7]),
             "To force a win, your move must work against every reply.",
         ),
         Slide(
@@ -61,12 +61,12 @@ def deck() -> list[Slide]:
         ),
         Slide(
             "Which boards appear twice?",
-            bare(draw.tree, "+++++"),
+            trees.tree("+++++"),
             LABELS,
         ),
         Slide(
             "A board forgets the order of its moves",
-            bare(draw.repeats, "+++++"),
+            trees.repeats("+++++"),
             "Each framed board has appeared higher up.",
         ),
         Slide(
@@ -96,18 +96,17 @@ def deck() -> list[Slide]:
         ),
         Slide(
             "A simpler game, Nim. First or second?",
-            bare(draw.heaps, [3, 5, 6], binary=False),
+            tables.heaps([3, 5, 6], binary=False),
             "Take any number of stones from one heap. Whoever cannot move loses.",
         ),
         Slide(
             "Second: every bundle has a partner",
-            bare(draw.heaps, [3, 5, 6]),
+            tables.heaps([3, 5, 6]),
             "The bottom row is the XOR, written ^. An XOR of 0 is a loss.",
         ),
         Slide(
             "Play a run beside a heap: just one heap loses",
-            bare(
-                draw.grid,
+            tables.grid(
                 lambda n, heap: run_grundy(n) != heap,
                 RUNS,
                 range(6),
@@ -123,7 +122,7 @@ def deck() -> list[Slide]:
         ),
         Slide(
             "Mex over the choices, XOR over the parts",
-            bare(draw.mex_row, 7),
+            rows.mex_row(7),
             "A run of 7. Its value is the mex: the smallest that no move reaches.",
         ),
         Slide(
@@ -133,7 +132,7 @@ def deck() -> list[Slide]:
         ),
         Slide(
             "Yes: 2 ^ 3 = 1, which is not 0",
-            bare(draw.runs, CHALLENGE),
+            rows.runs(CHALLENGE),
             "Move 5 or 9 leaves runs of 4 and 4, and 2 ^ 2 = 0.",
         ),
         Slide(

@@ -1,27 +1,13 @@
-"""The course's pictures without their titles and legends, for a slide to enlarge."""
+"""Pictures that only the slides have."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from math import log10
-from typing import ParamSpec
-from unittest.mock import patch
 
 from flipgame import can_win, graphs, grundy, next_boards, run_grundy
 from flipgame.draw import layout, marks, palette, panel
 from flipgame.draw.sheet import Sheet
 from flipgame.rules import Board
-
-Arguments = ParamSpec("Arguments")
-
-
-def bare(
-    picture: Callable[Arguments, object], *args: Arguments.args, **kwargs: Arguments.kwargs
-) -> Sheet:
-    """What a function of `flipgame.draw` has drawn when it comes to add the small print."""
-    with patch.object(Sheet, "finish", autospec=True) as finish:
-        picture(*args, **kwargs)
-    sheet: Sheet = finish.call_args.args[0]
-    return sheet
 
 
 def narrow_graph(board: Board) -> Sheet:
