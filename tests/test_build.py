@@ -108,7 +108,44 @@ def test_a_notebook_broken_by_a_merge_is_rebuilt(tmp_path):
     path = tmp_path / "lesson.ipynb"
     path.write_text("<<<<<<< HEAD", encoding="utf-8")
     save(drawn("red"), path, force=False)
-    assert nbformat.read(path, 4) == drawn("red")
+    assert nbformat.read(path, 4).cells == drawn("red").cells
+
+
+def swap_outputs(one, other):
+    one.outputs, other.outputs = other.outputs, one.outputs
+
+
+def swap_bytes(one, other):
+    one, other = one.outputs[0].data, other.outputs[0].data
+    one["image/png"], other["image/png"] = other["image/png"], one["image/png"]
+
+
+@pytest.mark.parametrize("swap", [swap_outputs, swap_bytes])
+@pytest.mark.parametrize("matplotlib", ["3.0", "3.1"])
+def test_swapped_pictures_are_noticed_and_the_next_build_puts_them_back(tmp_path, swap, matplotlib):
+    def lesson(**options):
+        notebook = drawn("red", tags=["timed"], **options)
+        notebook.cells += drawn("blue", cell_id="b").cells + drawn("green", cell_id="c").cells
+        return notebook
+
+    path = tmp_path / "lesson.ipynb"
+    save(lesson(), path, force=False)
+    saved = nbformat.read(path, 4)
+    swap(*saved.cells[:2])
+    assert [cell.id for cell in outputs.misplaced_pictures(saved)] == ["a", "b"]
+    nbformat.write(saved, path)
+    save(lesson(matplotlib=matplotlib), path, force=False)
+    rebuilt = nbformat.read(path, 4)
+    assert rebuilt.cells == lesson().cells and not outputs.misplaced_pictures(rebuilt)
+
+
+def test_a_picture_inside_a_report_is_held_to_its_cell_too():
+    notebook = drawn("red")
+    (report,) = notebook.cells[0].outputs
+    report.data = {"text/html": '<img src="data:image/png;base64,AAAA">'}
+    outputs.record_pictures(notebook)
+    report.data = {"text/html": '<img src="data:image/png;base64,BBBB">'}
+    assert outputs.misplaced_pictures(notebook) == notebook.cells
 
 
 def test_failure_names_the_line_and_saves_neither_copy(tmp_path, capsys):

@@ -13,6 +13,7 @@ import pytest
 from bs4 import BeautifulSoup
 from mistune import html as markdown_to_html
 
+from tools.notebooks.outputs import misplaced_pictures
 from tools.notebooks.source import (
     NOTEBOOKS,
     is_exercise,
@@ -91,6 +92,11 @@ def test_every_picture_has_a_text_alternative(path):
                 assert cell.metadata.mystnb.image.alt == alt
             for image in BeautifulSoup(data.get("text/html", ""), "html.parser")("img"):
                 assert image.get("alt"), cell.source
+
+
+@each("path", SAVED)
+def test_every_picture_is_the_one_that_its_cell_drew(path):
+    assert [cell.source for cell in misplaced_pictures(load(path))] == [], "python run.py build"
 
 
 @each("path", SAVED)

@@ -61,7 +61,7 @@ def run_all(cells: list[nbformat.NotebookNode]) -> Cost:
 
 
 def run() -> None:
-    paths = sorted(NOTEBOOKS.glob("0*.ipynb"))
+    paths = sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
     if not paths:
         raise SystemExit(f"There are no lessons in {NOTEBOOKS}. Make them: python run.py build")
     notebooks = {"one plot": [new_code_cell(ONE_PLOT)]}

@@ -89,11 +89,12 @@ def read_saved(path: Path) -> NotebookNode | None:
 
 def save(notebook: NotebookNode, path: Path, *, force: bool) -> str:
     """Write the notebook unless it is there already. Say what happened."""
-    if not force and (saved := read_saved(path)):
+    if not force and (saved := read_saved(path)) and not outputs.misplaced_pictures(saved):
         if outputs.only_matplotlib_differs(notebook, saved):
             drawn_by = saved.metadata.flipgame.matplotlib
             return f"unchanged (keeps pictures by Matplotlib {drawn_by}; --force redraws them)"
         outputs.keep_saved_pictures(notebook, saved)
+    outputs.record_pictures(notebook)
     content = (nbformat.writes(notebook) + "\n").encode()
     if path.exists() and path.read_bytes() == content:
         return "unchanged"

@@ -1,7 +1,9 @@
 """Make a notebook's outputs readable without a kernel, and the same on every build."""
 
 import base64
+import hashlib
 import io
+import re
 from importlib.metadata import version
 
 from nbformat import NotebookNode, from_dict
@@ -9,6 +11,7 @@ from PIL import Image
 
 PNG = "image/png"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+PICTURE_IN_HTML = re.compile(r"data:image/png;base64,([\w+/=]+)")
 
 
 def pictures(cell: NotebookNode) -> list[NotebookNode]:
@@ -64,6 +67,30 @@ def keep_saved_pictures(notebook: NotebookNode, saved: NotebookNode) -> None:
                 new.data[PNG] = old.data[PNG]
                 size = old.metadata.get(PNG, {})
                 new.metadata[PNG].update({k: size[k] for k in ("width", "height") if k in size})
+
+
+def picture_digests(notebook: NotebookNode) -> dict[str, str]:
+    """For each cell that shows a picture, by id, a digest of the picture's bytes."""
+    digests = {}
+    for cell in notebook.cells:
+        shown = [picture.data[PNG] for picture in pictures(cell)]
+        for output in cell.get("outputs", []):
+            shown += PICTURE_IN_HTML.findall(output.get("data", {}).get("text/html", ""))
+        if shown:
+            content = b"".join(map(base64.b64decode, shown))
+            digests[cell.get("id")] = hashlib.sha256(content).hexdigest()[:12]
+    return digests
+
+
+def record_pictures(notebook: NotebookNode) -> None:
+    """Note which cell drew which picture. A rerun cannot tell: pixels vary with Matplotlib."""
+    notebook.metadata.flipgame.pictures = picture_digests(notebook)
+
+
+def misplaced_pictures(saved: NotebookNode) -> list[NotebookNode]:
+    """The cells that do not hold the picture that they drew when the notebook was built."""
+    drawn, held = saved.metadata.get("flipgame", {}).get("pictures", {}), picture_digests(saved)
+    return [cell for cell in saved.cells if drawn.get(cell.get("id")) != held.get(cell.get("id"))]
 
 
 def record_matplotlib(notebook: NotebookNode) -> None:
