@@ -1,6 +1,16 @@
 """The checks behind the lessons' exercises."""
 
-from flipgame.exercises import beyond, searching, theory  # noqa: F401 (they register the checks)
+from flipgame.exercises import (  # noqa: F401 (they register the checks)
+    backtracking,
+    grundy_numbers,
+    memoization,
+    nim,
+    other_games,
+    runs,
+    the_game,
+    the_pattern,
+    the_race,
+)
 from flipgame.exercises.checking import Report, check
 
 __all__ = ["Report", "check"]

@@ -1,16 +1,10 @@
-"""Checks for lessons 04 and 05."""
+"""Checks for lesson 04."""
 
 from itertools import product
 
-from flipgame.boards.answers import grundy, run_grundy
-from flipgame.boards.checked import flip, runs
-from flipgame.english import listed
-from flipgame.exercises import bugs
 from flipgame.exercises.checking import Miss, exercise
-from flipgame.exercises.kinds import agrees, exposes, judged, number, numbers, require
-from flipgame.judge import measure
+from flipgame.exercises.kinds import agrees, number, numbers, require
 from flipgame.nim import nim_sum, winning_takes
-from flipgame.solvers.grundy import mex
 
 
 def _nim_move(start: tuple[int, ...], answer: object) -> None:
@@ -77,53 +71,3 @@ def _take_at_most_three(answer: object) -> str:
         "Which single heaps lose? Which plain Nim heap does each of the others act like?",
     )
     return "Each heap acts like a plain Nim heap of its remainder by 4. Then XOR does the rest."
-
-
-@exercise("find-the-mex")
-def _find_the_mex(answer: object) -> str:
-    sets: list[set[int]] = [{0, 1, 2}, {0, 1, 3, 4}, {1, 2, 5}, set()]
-    for values, said in zip(sets, numbers(answer, "[7, 7, 7, 7]", 4), strict=True):
-        which = str(values or "the empty set")
-        require(said not in values, f"{said} is in {which}, and the mex is a number that is not.")
-        require(said == mex(values), f"For {which}, count up from 0 and stop at the first gap.")
-    return "Only the first gap counts, whatever lies beyond it."
-
-
-@exercise("row-by-hand")
-def _row_by_hand(answer: object) -> str:
-    given = set(numbers(answer, "{4, 7}"))
-    rows = {(a, 10 - a): run_grundy(a) ^ run_grundy(10 - a) for a in range(6)}
-    for extra in sorted(given - set(rows.values())):
-        raise Miss(f"No move reaches {extra}. The two pieces add up to 10. XOR their values.")
-    for (a, b), value in rows.items():
-        require(value in given, f"One is missing. What is the move that leaves {a} and {b} worth?")
-    return f"The first gap is {mex(given)}, which is what the table has for a run of 12."
-
-
-@exercise("table-bug")
-def _table_bug(answer: object) -> str:
-    found = exposes(bugs.can_win_adding, answer, 200, "Compare its table with the true one.")
-    return f"{found} It adds the values of the two pieces, where it should XOR them."
-
-
-@exercise("move-by-hand")
-def _move_by_hand(answer: object) -> str:
-    after = flip("++++++++++-+++++++-++++++", number(answer))
-    lengths = [n for n in runs(after) if n >= 2]
-    values = " ^ ".join(str(run_grundy(n)) for n in lengths)
-    require(
-        not grundy(after),
-        f"You leave runs of {listed(lengths)}, worth {values} = {grundy(after)}. A win leaves 0.",
-    )
-    return "The runs that you leave XOR to 0."
-
-
-@exercise("grundy-from-memory")
-def _grundy_from_memory(answer: object) -> str:
-    judged(answer)
-    require(
-        measure(answer, "+" * 200, budget=1_500_000).answer is (run_grundy(200) != 0),
-        "Its answers are right as far as it gets, but it does not solve 200 pluses. "
-        "Work out each run's value once, and keep it.",
-    )
-    return "The judge passes it, and it solves the 200 pluses that stopped lesson 03."

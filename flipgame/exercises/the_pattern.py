@@ -1,0 +1,72 @@
+"""Checks for lesson 06."""
+
+from flipgame.boards.answers import run_grundy
+from flipgame.exercises import bugs
+from flipgame.exercises.checking import exercise
+from flipgame.exercises.kinds import called, exposes, number, require
+from flipgame.octal import OctalGame
+
+
+@exercise("value-of-1000")
+def _value_of_1000(answer: object) -> str:
+    require(number(answer) != 1000 % 34, "That is the column. Now read the value in it.")
+    require(
+        number(answer) == run_grundy(1000),
+        "Divide 1,000 by 34. The remainder is the column, counting from 0. Read a low row.",
+    )
+    return f"1,000 leaves {1000 % 34} when divided by 34, so it falls in that column."
+
+
+@exercise("values-needed")
+def _values_needed(answer: object) -> str:
+    count, kayles = number(answer), OctalGame("0.77")
+    require(0 <= count < 10_000, "It is a few hundred at most. Follow the sums for 53 and 34.")
+    require(kayles.period(count), "Too few. The last n checked is compared with n + 12.")
+    require(not kayles.period(count - 1), "That is enough, but fewer will do.")
+    return "The test checks n up to 155, and so reads the values of 0 to 167."
+
+
+@exercise("one-row-bug")
+def _one_row_bug(answer: object) -> str:
+    advice = "A wrong value changes the verdict of one run only if it, or the true value, is 0."
+    found = exposes(bugs.can_win_one_row, answer, 10_000, advice)
+    return f"{found} It uses the period for short runs too, where the exceptions are."
+
+
+@exercise("move-on-a-googol")
+def _move_on_a_googol(answer: object) -> str:
+    require(not isinstance(answer, float), "A float is not exact at this size. Divide with //.")
+    left = number(answer)
+    right = 10**100 - 2 - left
+    require(min(left, right) >= 0, "That pair is off the board.")
+    values = run_grundy(left), run_grundy(right)
+    pieces = f"{left:,} and 10**100 - {left + 2:,}" if left < 10**12 else f"{left} and {right}"
+    require(
+        values[0] == values[1],
+        f"Your move leaves runs of {pieces}. They are worth {values[0]} and {values[1]}, "
+        "which do not cancel." + " (For a power write **, since ^ is XOR.)" * (left < 1000),
+    )
+    return f"Both pieces are worth {values[0]}, so they XOR to 0."
+
+
+@exercise("find-the-period")
+def _find_the_period(answer: object) -> str:
+    for code, size in (("0.03", 30), ("0.07", 175), ("0.07", 176), ("0.77", 170)):
+        game = OctalGame(code)
+        proved = game.period(size)
+        expected = proved and (max(1, proved[0]), proved[1])
+        got = called(answer, game.values(size), budget=2_000_000)
+        got = tuple(got) if isinstance(got, list) else got
+        advice = "Try the periods from 1 upwards, and for each the starts from 1 upwards."
+        if expected is None:
+            advice = "This table is too short to prove its period."
+        elif got is None:
+            advice = "Do your loops go far enough? Return the pair, and give up only after both."
+        elif got == expected[::-1]:
+            advice = "Give the start first."
+        require(
+            got == expected,
+            f"On a table of {size} values that starts {game.values(8)}, it gives {got!r:.40}. "
+            f"The answer is {expected}. {advice}",
+        )
+    return "It finds (53, 34) in 176 values, claims nothing from 175, and works on other games."
