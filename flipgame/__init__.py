@@ -7,13 +7,16 @@
 from flipgame.boards.answers import can_win, grundy, run_grundy, winning_moves
 from flipgame.boards.checked import all_boards, flip, moves, next_boards, runs
 from flipgame.boards.parsing import parse_board
-from flipgame.errors import BoardError, BoardWarning, TooBigError
+from flipgame.errors import BoardError, BoardWarning, GameError, TooBigError
+from flipgame.game import Game
 from flipgame.solvers import SOLVERS
 
 __all__ = [
     "SOLVERS",
     "BoardError",
     "BoardWarning",
+    "Game",
+    "GameError",
     "TooBigError",
     "all_boards",
     "can_win",

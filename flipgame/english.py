@@ -1,5 +1,7 @@
 """Lists and counts as they read in a sentence."""
 
+import re
+
 MAX_LISTED = 8
 
 
@@ -19,3 +21,9 @@ def counted(count: int, noun: str) -> str:
 def roughly(count: int, noun: str) -> str:
     """As `counted`, but a count too long to read becomes a power of ten."""
     return counted(count, noun) if count < 10**15 else f"over 10^{len(str(count)) - 1} {noun}s"
+
+
+def brief(text: str, limit: int = 120) -> str:
+    """One short line that is the same on every run."""
+    text = re.sub(r" at 0x\w+", "", " ".join(text[: 10 * limit].split()))
+    return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -11,7 +11,9 @@ QUIET_SECONDS = 2.0
 
 
 @contextmanager
-def reporting(progress: Progress | None, total: int, unit: str) -> Iterator[Callable[[int], None]]:
+def reporting(
+    progress: Progress | None, total: int | None, unit: str
+) -> Iterator[Callable[[int], None]]:
     """Give a function to call after each step. A few times a second it passes the count on.
 
     With no `progress`, slow work prints one line, which is wiped when the work ends.
@@ -23,8 +25,9 @@ def reporting(progress: Progress | None, total: int, unit: str) -> Iterator[Call
         nonlocal due, line
         if monotonic() < due:
             return
-        if progress is None:
-            line = f"{done:,} of {total:,} {unit} (interrupt to stop; the work is kept)"
+        if progress is None or total is None:
+            share = f"{done:,}" if total is None else f"{done:,} of {total:,}"
+            line = f"{share} {unit} (interrupt to stop; the work is kept)"
             print(f"\r{line}", end="", flush=True)
         else:
             progress(done, total)

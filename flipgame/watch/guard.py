@@ -5,7 +5,6 @@ import gc
 import linecache
 import logging
 import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -19,6 +18,7 @@ from typing import Any, NoReturn
 
 import psutil
 
+from flipgame.english import brief
 from flipgame.watch.deadline import Deadline
 
 MAX_DEPTH = 900
@@ -228,12 +228,6 @@ def is_readers(namespace: dict[str, Any]) -> bool:
     installed = "-packages" in str(namespace.get("__file__"))
     library = package == "flipgame" or package in sys.stdlib_module_names or installed
     return package == "__main__" or not library
-
-
-def brief(text: str, limit: int = 120) -> str:
-    """One short line that is the same on every run."""
-    text = re.sub(r" at 0x\w+", "", " ".join(text[: 10 * limit].split()))
-    return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def _failure(error: BaseException, steps: int) -> Outcome:

@@ -10,8 +10,9 @@ from numbers import Number
 from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
+from flipgame.english import brief
 from flipgame.rules import Board
-from flipgame.watch.guard import Outcome, brief, is_readers, run_guarded
+from flipgame.watch.guard import Outcome, is_readers, run_guarded
 
 CACHE: Any = type(functools.cache(len))
 MAX_OBJECTS = 20_000

@@ -15,9 +15,10 @@ from typing import Any, Literal
 from flipgame.arguments import whole_number
 from flipgame.boards import checked
 from flipgame.boards.parsing import BoardLike, parse_board
+from flipgame.english import brief
 from flipgame.errors import TooBigError
 from flipgame.rules import Board
-from flipgame.watch.guard import OnReturn, Outcome, Stop, brief, is_readers, quiet, watch
+from flipgame.watch.guard import OnReturn, Outcome, Stop, is_readers, quiet, watch
 from flipgame.watch.subject import CACHE, Subject, bind, is_answer, verdict
 
 MAX_CALLS = 2_000_000
