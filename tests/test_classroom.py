@@ -1,3 +1,7 @@
+import os
+import shlex
+import sys
+
 import nbformat
 import psutil
 import pytest
@@ -8,7 +12,19 @@ from tools.benchmark import classroom
 RACE = "import os; os.mkdir('../taken'); ballast = b'x' * 300_000_000"
 
 
+@pytest.fixture
+def python_is_a_launcher(tmp_path, monkeypatch):
+    """As in a venv on Windows, where python.exe starts the real one and waits for it."""
+    if os.name == "posix":
+        launcher = tmp_path / "python"
+        script = f'#!/bin/sh\n{shlex.quote(sys.executable)} "$@"\nexit $?\n'
+        launcher.write_text(script, encoding="utf-8")
+        launcher.chmod(0o700)
+        monkeypatch.setattr(sys, "executable", str(launcher))
+
+
 @pytest.mark.slow
+@pytest.mark.usefixtures("python_is_a_launcher")
 def test_failures_are_counted_memory_is_seen_and_no_server_is_left(tmp_path):
     lesson = tmp_path / "lesson.ipynb"
     cells = [nbformat.v4.new_markdown_cell("not Python"), nbformat.v4.new_code_cell(RACE)]

@@ -50,7 +50,7 @@ class Student:
         settings = {name: str(home / name) for name in private}
         settings.update(JUPYTER_TOKEN=self.token, OPENBLAS_NUM_THREADS="1")
         options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
-        self.server = psutil.Popen(
+        self.started = psutil.Popen(
             [sys.executable, "-m", "jupyterlab", *options],
             cwd=home,
             env=os.environ | settings,
@@ -58,14 +58,18 @@ class Student:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
+        # In a venv on Windows, what we started is a launcher, and the server is its child.
+        self.server: psutil.Process = self.started
 
     def sign_in(self) -> None:
-        """Wait for the server, which says in a file which port it took."""
+        """Wait for the server, which says in a file which process it is and which port it took."""
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while self.server.poll() is None and time.monotonic() < deadline:
+        while self.started.poll() is None and time.monotonic() < deadline:
             for file in self.home.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json"):
-                with suppress(OSError, ValueError):
-                    self.address = f"127.0.0.1:{json.loads(file.read_bytes())['port']}"
+                with suppress(OSError, ValueError, psutil.NoSuchProcess):
+                    said = json.loads(file.read_bytes())
+                    self.server = psutil.Process(said["pid"])
+                    self.address = f"127.0.0.1:{said['port']}"
                     self._request("status")
                     return
             time.sleep(0.5)
@@ -102,7 +106,7 @@ class Student:
             for process in [self.server, *self.server.children(recursive=True)]:
                 with suppress(psutil.Error):
                     process.kill()
-        self.server.wait()
+        self.started.wait()  # A launcher ends when its child does.
 
     def _request(self, path: str, body: bytes | None = None) -> Any:
         url = f"http://{self.address}/api/{path}"
