@@ -37,7 +37,7 @@ def test_every_way_to_enter_a_board():
     assert entry.board == entry.text.value == "++++"
     entry.length.value = 6
     assert entry.board == entry.text.value == "++++++"
-    entry.example.value = "++-++"
+    entry.example.buttons["++-++"].click()
     assert [cell.description for cell in entry.cells.children] == list("++−++")
     entry.text.value = "++–++"
     assert entry.board == "++--++" and "long dash" in entry.problem.value

@@ -7,7 +7,7 @@ import ipywidgets as w
 from flipgame.boards.parsing import MAX_CELLS, BoardLike, parse_board, read_board
 from flipgame.errors import BoardError
 from flipgame.rules import Board
-from flipgame.widgets.shell import Message, dropdown, snug, watched
+from flipgame.widgets.shell import Action, Choice, Entry, mark, opener, respond, snug, watched
 
 MAX_CLICKABLE = 64
 MAX_SPELLED = 1_000
@@ -29,13 +29,11 @@ class Cells(w.HBox):
         board = board if len(board) <= MAX_CLICKABLE else ""
         for i in range(len(self._buttons), len(board)):
             self._buttons.append(w.Button(tooltip=f"position {i}", **self._shared))
-            self._buttons[i].on_click(lambda _, i=i: self._on_click(i))
+            self._buttons[i].on_click(lambda b, i=i: respond(b, lambda: self._on_click(i), self))
         for i, (cell, button) in enumerate(zip(board, self._buttons, strict=False)):
-            states = {"plus": cell == "+", "move": board[i : i + 2] == "++", "marked": i in marked}
             with button.hold_sync():
                 button.description = "+" if cell == "+" else "−"
-                for name, holds in states.items():
-                    (button.add_class if holds else button.remove_class)(f"flipgame-{name}")
+                mark(button, plus=cell == "+", move=board[i : i + 2] == "++", marked=i in marked)
         self.children = self._buttons[: len(board)]
 
 
@@ -44,21 +42,23 @@ def clicked_move(board: Board, cell: int) -> int | None:
     return next((i for i in (cell, cell - 1) if i >= 0 and board[i : i + 2] == "++"), None)
 
 
-class BoardInput(w.VBox):
+class BoardInput(Entry):
     """`board` is the last good board. `on_change` runs whenever there is a new one."""
 
-    def __init__(self, board: BoardLike, on_change: Callable[[], object], label: str = "Board"):
-        self._on_change = on_change
+    def __init__(self, board: BoardLike, on_change: Action, label: str = "Board") -> None:
+        super().__init__(label, "", parse_board, on_change)
         self._updating = False
-        self.text = watched(w.Text(description=label, **snug("360px")), self._typed)
-        self.length = watched(w.IntText(description="Length", **snug("140px")), self._resized)
-        examples = [("choose", ""), *(("ten pairs" if b == TEN_PAIRS else b, b) for b in EXAMPLES)]
-        self.example = dropdown("Example", examples, self._picked)
-        self.problem = Message("problem")
+        self.length = watched(w.IntText(description="Length", **snug("150px")), self._resized)
+        examples = {"ten pairs" if b == TEN_PAIRS else b: b for b in EXAMPLES}
+        self.example = Choice("Example", examples, lambda: self._change(self.example.value))
         self.cells = Cells(self._toggled)
-        controls = w.HBox([self.text, self.length, self.example])
-        super().__init__([controls, self.problem, self.cells])
+        controls = w.HBox([self.text, self.length, opener("Examples", self.example)])
+        self.children = [controls, self.example, self.problem, self.cells]
         self._show(parse_board(board))
+
+    @property
+    def board(self) -> Board:
+        return str(self.value)
 
     def _typed(self) -> None:
         if self._updating:
@@ -67,20 +67,16 @@ class BoardInput(w.VBox):
             board, note = read_board(self.text.value)
         except BoardError as error:
             is_length = self.text.value.strip().isdecimal()
-            self.problem.say(str(error) + " For that many pluses, use the Length box." * is_length)
+            self._refuse(str(error) + " For that many pluses, use the Length box." * is_length)
         else:
             self._show(board, note, retype=False)
             self._on_change()
 
     def _resized(self) -> None:
         if not 0 <= self.length.value <= MAX_CELLS:
-            self.problem.say(f"The length must be from 0 to {MAX_CELLS:,}.")
+            self._refuse(f"The length must be from 0 to {MAX_CELLS:,}.")
         elif not self._updating:
             self._change("+" * self.length.value)
-
-    def _picked(self) -> None:
-        if self.example.value and not self._updating:
-            self._change(self.example.value)
 
     def _toggled(self, i: int) -> None:
         if i < len(self.board):  # a click can arrive after the board has shrunk
@@ -91,15 +87,24 @@ class BoardInput(w.VBox):
         self._show(board)
         self._on_change()
 
+    def _refuse(self, why: str) -> None:
+        self.valid = False
+        self.problem.say(why)
+        self.example.show(None)
+        mark(self.cells, stale=True)
+
     def _show(self, board: Board, note: str | None = None, retype: bool = True) -> None:
-        self.board = board
-        self._updating = True
+        self.value, self.valid = board, True
         spelled = len(board) <= MAX_SPELLED
-        if retype:
-            self.text.value = board if spelled else ""
+        try:
+            self._updating = True
+            if retype:
+                self.text.value = board if spelled else ""
+            self.length.value = len(board)
+        finally:
+            self._updating = False
         self.text.placeholder = "type + and -" if spelled else f"({len(board):,} cells)"
-        self.length.value = len(board)
-        self.example.value = board if board in EXAMPLES else ""
-        self._updating = False
+        self.example.show(board)
         self.problem.say(note or "")
         self.cells.show(board)
+        mark(self.cells, stale=False)

@@ -1,7 +1,15 @@
-"""What every widget is built from: a frame, a line of text, a picture and buttons."""
+"""What every widget is built from: a frame, a line of text, a picture and controls.
 
-from collections.abc import Callable
+The frame keeps what is shown honest, so a widget need not. It dims the results (every `Message`,
+`Picture` and part marked by `result`) while an `Entry` cannot be read, while work goes on, and
+after work that was interrupted or refused. For that, make controls with `button`, `watched`,
+`Choice` or `Entry`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
+from importlib.resources import files
+from string import Template
 from typing import Any
 
 import ipywidgets as w
@@ -9,36 +17,71 @@ from matplotlib.figure import Figure
 
 from flipgame.draw import palette
 from flipgame.draw.figures import bundle, img_tag, stamp
-from flipgame.errors import TooBigError
+from flipgame.errors import BoardError, GameError, TooBigError
 
 STILL = "A still picture. Run this cell in Jupyter to get the live widget."
-_STYLE = f"""<style>
-.flipgame .widget-html-content {{ line-height: 1.5; min-width: 0; }}
-.flipgame .widget-hbox {{ flex-wrap: wrap; }}
-.flipgame-problem .widget-html-content:not(:empty) {{
-  border-left: 4px solid {palette.LOSS}; padding-left: 8px; }}
-.flipgame-cells {{ counter-reset: cell -1; overflow: visible; }}
-.flipgame-cells button.jupyter-button {{ counter-increment: cell; position: relative;
-  width: 32px; height: 32px; flex: none; margin: 16px 0 4px; padding: 0; overflow: visible;
-  font-size: 20px; border: 1px solid {palette.LINE}; color: {palette.INK};
-  background: {palette.MINUS}; }}
-.flipgame-cells button.jupyter-button::before {{ content: counter(cell); position: absolute;
-  top: -16px; left: 0; right: 0; font-size: 12px; line-height: 14px;
-  color: var(--jp-ui-font-color1); }}
-.flipgame-cells button.flipgame-plus {{ background: {palette.PAPER}; }}
-.flipgame-cells button.flipgame-marked {{ background: {palette.FLIPPED}; }}
-.flipgame-pairs button.flipgame-move:hover, .flipgame-pairs button.flipgame-move:hover + button {{
-  background: {palette.ACTIVE_TINT}; }}
-</style>"""
+_CSS = Template(files(__package__).joinpath("style.css").read_text(encoding="utf-8"))
+_STYLE = f"<style>{_CSS.substitute(vars(palette))}</style>"
+_RESULTS = {"flipgame-status", "flipgame-picture", "flipgame-result"}
+
+Action = Callable[[], object]
 
 
 class Shell(w.VBox):
     """A widget whose output also holds a picture, which is what a saved notebook shows."""
 
     def __init__(self, name: str, parts: list[w.Widget], still: Callable[[], Figure]) -> None:
-        super().__init__([w.HTML(_STYLE, layout={"display": "none"}), *parts])
+        self.notice = Message("notice")
+        first = next(i for i, part in enumerate(parts) if _RESULTS & set(part._dom_classes))
+        style = w.HTML(_STYLE, layout={"display": "none"})
+        super().__init__([style, *parts[:first], self.notice, *parts[first:]])
         self.add_class("flipgame").add_class(f"flipgame-{name}")
         self._still = still
+        self._busy = False
+        for part in _within(self):
+            part.shell = self
+
+    @property
+    def dimmed(self) -> bool:
+        return "flipgame-stale" in self._dom_classes
+
+    def respond(self, control: w.Widget, action: Action) -> None:
+        """Do what a control asks. If that is cut short, say so and leave the results dim."""
+        if self._busy:  # one control has set another
+            action()
+            return
+        before = self._buttons()
+        try:
+            self._busy = True
+            self.notice.say()
+            self.add_class("flipgame-busy")
+            action()
+        except KeyboardInterrupt:
+            self.notice.say(self.interrupted(), "Stopped.")
+        except (BoardError, GameError) as error:
+            self.notice.say(str(error))
+        finally:
+            self._busy = False
+            unread = any(not part.valid for part in _within(self) if isinstance(part, Entry))
+            with self.hold_sync():
+                mark(self, stale=unread or bool(self.notice.value), busy=False)
+        self._keep_focus(control, before)
+
+    def interrupted(self) -> str:
+        """Take down any sign of work going on, and tell the reader where things stand."""
+        return "What is dimmed is from before. Use any control to go on."
+
+    def _buttons(self) -> list[w.Button]:
+        return [part for part in _within(self) if isinstance(part, w.Button) and not part.disabled]
+
+    def _keep_focus(self, control: w.Widget, before: list[w.Button]) -> None:
+        """A button that goes, or is disabled, hands the keyboard to its nearest neighbour."""
+        after = set(self._buttons())
+        if control in before and control not in after:
+            place = before.index(control)
+            nearest = [*reversed(before[:place]), *before[place:]]
+            if heir := next((other for other in nearest if other in after), None):
+                heir.focus()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data = super()._repr_mimebundle_(**options)
@@ -74,21 +117,101 @@ class Picture(w.HTML):
             self.value = img_tag(draw())
         except TooBigError as error:
             self.value = f"<i>No picture. {escape(str(error))}</i>"
+        mark(self, stale=False)
 
 
-def button(label: str, action: Callable[[], object]) -> w.Button:
-    made = w.Button(description=label, layout={"width": "auto"})
-    made.on_click(lambda _: action())
+class Entry(w.VBox):
+    """A text box. `value` is the last thing read from it, and `valid` whether it still says so."""
+
+    def __init__(
+        self, label: str, text: str, read: Callable[[str], Any], on_change: Action
+    ) -> None:
+        self._read, self._on_change = read, on_change
+        self.value, self.valid = read(text), True
+        self.text = watched(w.Text(text, description=label, **snug("360px")), self._typed)
+        self.problem = Message("problem")
+        super().__init__([self.text, self.problem])
+
+    def _typed(self) -> None:
+        self.valid = False
+        try:
+            self.value = self._read(self.text.value)
+        except BoardError as error:
+            self.problem.say(str(error))
+        else:
+            self.valid = True
+            self.problem.say()
+            self._on_change()
+
+
+class Choice(w.HBox):
+    """A button for each option. In a dropdown, JupyterLab would take typed letters as commands."""
+
+    def __init__(
+        self, label: str, options: Sequence[str] | Mapping[str, Any], action: Action
+    ) -> None:
+        self._action = action
+        values = options if isinstance(options, Mapping) else {name: name for name in options}
+        self.buttons = {value: self._button(label, name, value) for name, value in values.items()}
+        super().__init__([w.Label(label), *self.buttons.values()])
+        self.add_class("flipgame-choice").show(next(iter(self.buttons)))
+
+    def show(self, value: Any) -> None:
+        """Mark this option as the chosen one, without acting on it."""
+        self.value = value
+        for option, made in self.buttons.items():
+            mark(made, chosen=option == value)
+
+    def _button(self, label: str, name: str, value: Any) -> w.Button:
+        def choose() -> None:
+            self.show(value)
+            self._action()
+
+        return button(name, choose, tooltip=f"{label}: {name}")
+
+
+def button(label: str, action: Action, **more: Any) -> w.Button:
+    made = w.Button(description=label, **{"layout": {"width": "auto"}} | more)
+    made.on_click(lambda _: respond(made, action))
     return made
 
 
-def dropdown(label: str, options: Any, action: Callable[[], object], **more: Any) -> w.Dropdown:
-    return watched(w.Dropdown(description=label, options=options, **snug(), **more), action)
+def opener(label: str, part: w.Widget) -> w.Button:
+    """Hide a part behind a button. An Accordion's header cannot be reached by keyboard."""
+
+    def toggle(_: object) -> None:
+        opening = part.layout.display == "none"
+        part.layout.display = None if opening else "none"
+        mark(made, open=opening)
+
+    made = w.Button(description=label, layout={"width": "auto"}).add_class("flipgame-opener")
+    made.on_click(toggle)
+    part.layout.display = "none"
+    return made
 
 
-def watched(control: w.Widget, action: Callable[[], object]) -> Any:
-    control.observe(lambda _: action(), "value")
+def watched(control: w.Widget, action: Action) -> Any:
+    control.observe(lambda _: respond(control, action), "value")
     return control
+
+
+def respond(control: w.Widget, action: Action, owner: w.Widget | None = None) -> None:
+    """Act within the frame. A control made later than the frame names an `owner` that was not."""
+    if shell := getattr(owner or control, "shell", None):
+        shell.respond(control, action)
+    else:
+        action()
+
+
+def result(part: w.Widget) -> Any:
+    """Have the frame dim this part along with the status and the picture."""
+    return part.add_class("flipgame-result")
+
+
+def mark(part: w.Widget, **states: bool) -> None:
+    """Switch classes of style.css on and off."""
+    for name, holds in states.items():
+        (part.add_class if holds else part.remove_class)(f"flipgame-{name}")
 
 
 def snug(width: str = "auto") -> dict[str, Any]:
@@ -97,3 +220,13 @@ def snug(width: str = "auto") -> dict[str, Any]:
         "style": {"description_width": "initial"},
         "layout": {"width": width, "margin": "2px 12px 2px 2px"},
     }
+
+
+def _within(part: w.Widget) -> Iterator[w.Widget]:
+    for child in getattr(part, "children", ()):
+        yield child
+        yield from _within(child)
+
+
+def dropdown(label: str, options: Any, action: Callable[[], object], **more: Any) -> w.Dropdown:
+    return watched(w.Dropdown(description=label, options=options, **snug(), **more), action)
