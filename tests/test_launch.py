@@ -1,17 +1,19 @@
 import pytest
 
-from flipgame.cli import launch, main
+from flipgame.cli import course as shipped
+from flipgame.cli import main
+from flipgame.cli.copy import EDITIONS_FILE
 
 NOTEBOOKS = ["00_first.ipynb", "01_second.ipynb", "solutions/00_first.ipynb"]
 
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):
-    folder = tmp_path / "course"
+    folder = tmp_path / "package" / "notebooks"
     for name in [*NOTEBOOKS, "source/00_first.md", "Untitled.ipynb"]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(name.encode())
-    monkeypatch.setattr(launch, "course_folder", lambda: folder)
+    monkeypatch.setattr(shipped, "PACKAGE", folder.parent)
     return folder
 
 
@@ -63,7 +65,7 @@ def test_a_newer_lesson_is_announced_until_the_reader_takes_it(copy, course, min
 def test_a_damaged_record_costs_no_work(copy, mine, record):
     copy()
     (mine / "00_first.ipynb").write_bytes(b"my work")
-    (mine / launch.EDITIONS_FILE).write_bytes(record)
+    (mine / EDITIONS_FILE).write_bytes(record)
     assert "Kept 3 notebooks" in copy()
     assert (mine / "00_first.ipynb").read_bytes() == b"my work"
 

@@ -23,7 +23,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import psutil
 import websocket
 
-from flipgame.cli import launch
+from flipgame.cli.course import course_folder
 
 STUDENTS = 30
 LESSON = "02_memoization.ipynb"
@@ -193,7 +193,7 @@ def run() -> None:
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=STUDENTS)
-    parser.add_argument("--lesson", type=Path, default=launch.course_folder() / LESSON)
+    parser.add_argument("--lesson", type=Path, default=course_folder() / LESSON)
     options = parser.parse_args(argv)
     if options.students < 1 or not options.lesson.is_file():
         parser.error("give at least one student, and the path of a notebook")

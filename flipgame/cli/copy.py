@@ -1,31 +1,27 @@
-"""Give a reader their own copy of the lessons, and open it in JupyterLab."""
+"""Copy the lessons to DIR. Files already there are kept."""
 
+import argparse
 import hashlib
 import json
 import os
 from pathlib import Path
-from urllib.parse import quote
 
+from flipgame.cli.course import course_folder, lesson_names
+from flipgame.cli.terminal import Parser, as_path
 from flipgame.english import counted
 
 # Which edition of each lesson was copied. The copy cannot tell us: running it changes it.
 EDITIONS_FILE = ".flipgame-editions.json"
 
 
-def course_folder() -> Path:
-    """Where the lessons are: inside an installed package, or beside it in a checkout."""
-    package = Path(__file__).resolve().parents[1]
-    packed = package / "notebooks"
-    return packed if packed.is_dir() else package.parent / "notebooks"
+def parse(parser: Parser, words: list[str]) -> argparse.Namespace:
+    parser.add_argument("folder", metavar="DIR", type=as_path)
+    return parser.read(words)
 
 
-def lesson_names(course: Path) -> list[str]:
-    """The lessons in order, then their solutions, as paths within the course."""
-    lessons = sorted(course.glob("0[0-9]_*.ipynb"))
-    if not lessons:
-        raise FileNotFoundError(f"There are no lessons in {course}. Install flipgame again.")
-    solutions = sorted(course.glob("solutions/*.ipynb"))
-    return [path.relative_to(course).as_posix() for path in lessons + solutions]
+def run(options: argparse.Namespace) -> int:
+    copy_lessons(options.folder)
+    return 0
 
 
 def copy_lessons(folder: Path) -> None:
@@ -61,21 +57,6 @@ def copy_lessons(folder: Path) -> None:
             f"The course has a newer version of {', '.join(outdated)}.\n"
             "To get it, rename or delete your copy, then run this command again."
         )
-
-
-def open_lab(folder: Path, options: list[str]) -> None:
-    """Serve the folder in JupyterLab, starting at the first lesson, until the reader stops it."""
-    from jupyterlab.labapp import LabApp
-
-    first = lesson_names(course_folder())[0]
-    print(f"Opening {first} in JupyterLab. To stop, press Ctrl-C here twice.", flush=True)
-    settings = [
-        f"--ServerApp.root_dir={folder.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{quote(first)}",
-    ]
-    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:
-        settings.append("--allow-root")
-    LabApp.launch_instance(settings + options)
 
 
 def _write_new(path: Path, content: bytes) -> bool:

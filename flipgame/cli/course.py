@@ -1,0 +1,20 @@
+"""Where the shipped lessons are."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def course_folder() -> Path:
+    """Where the lessons are: inside an installed package, or beside it in a checkout."""
+    packed = PACKAGE / "notebooks"
+    return packed if packed.is_dir() else PACKAGE.parent / "notebooks"
+
+
+def lesson_names(course: Path) -> list[str]:
+    """The lessons in order, then their solutions, as paths within the course."""
+    lessons = sorted(course.glob("0[0-9]_*.ipynb"))
+    if not lessons:
+        raise FileNotFoundError(f"There are no lessons in {course}. Install flipgame again.")
+    solutions = sorted(course.glob("solutions/*.ipynb"))
+    return [path.relative_to(course).as_posix() for path in lessons + solutions]

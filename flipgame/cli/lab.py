@@ -1,0 +1,48 @@
+"""Copy the lessons to DIR and open them in JupyterLab."""
+
+import argparse
+import os
+from itertools import pairwise
+from pathlib import Path
+from urllib.parse import quote
+
+from flipgame.cli.copy import copy_lessons
+from flipgame.cli.course import course_folder, lesson_names
+from flipgame.cli.terminal import Parser, as_path
+
+
+def parse(parser: Parser, words: list[str]) -> argparse.Namespace:
+    """Only a first word can be DIR: we cannot know which of Lab's options take a value."""
+    parser.add_argument(
+        "folder", metavar="DIR", type=as_path, nargs="?", default="my-lessons", help="(%(default)s)"
+    )
+    parser.epilog = "Options after DIR go to JupyterLab, such as --no-browser --port 8899."
+    if {"-h", "--help"} & set(words):
+        return parser.parse_args(["--help"])
+    ours = 1 if words and not words[0].startswith("-") else 0
+    for before, word in pairwise(words):
+        takes_value = before.startswith("-") and "=" not in before and before != "--no-browser"
+        if not word.startswith("-") and not takes_value:
+            parser.error(f"what is {word!r}? Give one DIR, before the options for JupyterLab")
+    return parser.parse_args(words[:ours], argparse.Namespace(lab_options=words[ours:]))
+
+
+def run(options: argparse.Namespace) -> int:
+    copy_lessons(options.folder)
+    open_lab(options.folder, options.lab_options)
+    return 0
+
+
+def open_lab(folder: Path, options: list[str]) -> None:
+    """Serve the folder in JupyterLab, starting at the first lesson, until the reader stops it."""
+    from jupyterlab.labapp import LabApp
+
+    first = lesson_names(course_folder())[0]
+    print(f"Opening {first} in JupyterLab. To stop, press Ctrl-C here twice.", flush=True)
+    settings = [
+        f"--ServerApp.root_dir={folder.resolve()}",
+        f"--LabApp.default_url=/lab/tree/{quote(first)}",
+    ]
+    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:
+        settings.append("--allow-root")
+    LabApp.launch_instance(settings + options)
