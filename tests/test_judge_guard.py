@@ -123,6 +123,11 @@ def test_long_boards():
     assert measure(SOLVERS["periodic"], "++-" * 100_001).answer is True
 
 
+def test_a_negative_number_is_a_loss():
+    negamax = define("def f(s): return max([-f(t) for t in nexts(s)], default=-1)")
+    assert [measure(negamax, "+" * n).answer for n in (4, 5)] == [True, False]
+
+
 def test_measure_reads_boards_as_typed():
     assert measure(SOLVERS["runs"], '"+ + + +"').answer is True
     with pytest.raises(BoardError):

@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
-from numbers import Number
+from decimal import Decimal
+from numbers import Real
 from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -129,7 +130,7 @@ def verdict(outcome: Outcome) -> tuple[bool | None, str | None]:
     if outcome.problem:
         return None, outcome.problem
     if is_answer(value):
-        return bool(value), None
+        return bool(value > 0), None  # negamax loses with -1
     if value is None:
         return None, "It returned None, not True or False. Does every path end in a return?"
     kind = "the string" if isinstance(value, str) else f"the {type(value).__name__}"
@@ -137,7 +138,7 @@ def verdict(outcome: Outcome) -> tuple[bool | None, str | None]:
 
 
 def is_answer(value: object) -> bool:
-    return isinstance(value, Number) or type(value).__name__ in ("bool", "bool_")  # NumPy's
+    return isinstance(value, Real | Decimal) or type(value).__name__ in ("bool", "bool_")  # NumPy's
 
 
 def bind(owner: Any, name: str, value: object) -> None:
