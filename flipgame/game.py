@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from sys import getsizeof
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from flipgame.arguments import whole_number
 from flipgame.english import brief
@@ -13,6 +13,7 @@ from flipgame.solvers.grundy import mex
 
 Position = Any
 Moves = Callable[[Position], Iterable[Position]]
+Answer = TypeVar("Answer", bool, int)
 # One call of a search. Where the lessons recurse, it yields the position and waits.
 Call = Iterator[Position]
 
@@ -102,9 +103,9 @@ class Game:
 def _search(
     game: Game,
     call: Callable[[Position, Moves], Call],
-    answers: dict[Position, Any],
+    answers: dict[Position, Answer],
     starts: list[Position],
-) -> list[Any]:
+) -> list[Answer]:
     """The answer for each start. The waiting calls stand in a list, not on Python's stack."""
     path: list[Position] = []  # from a start to the position in hand
     calls: list[Call] = []  # those of the last positions on the path

@@ -58,7 +58,8 @@ def with_game(method: str, moves: Moves, parts: Moves | None, start: Position) -
 def compare() -> None:
     print_header("game", "method", "`Game`", "`functools.cache`", "ratio", f"at most {TARGET}")
     plain: dict[str, Callable[..., object]] = {"grundy": plain_grundy, "can_win": plain_can_win}
-    for name, *case in CASES:
+    for name, moves, parts, start in CASES:
+        case = moves, parts, start
         for method in plain:
             jobs = partial(with_game, method, *case), partial(plain[method], *case)
             if jobs[0]() != jobs[1]():
