@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
-from tests.browser.lab import serving
+from tests.browser.lab import new_page, serving
 
 COMMANDS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
 MACOS_APPS = ["Chromium", "Google Chrome", "Microsoft Edge"]
@@ -49,9 +49,8 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    expect.set_options(timeout=60_000)
-    with browser.new_context(viewport={"width": 1280, "height": 1000}) as context:
-        yield context.new_page()
+    with new_page(browser) as page:
+        yield page
 
 
 @pytest.fixture(scope="session")

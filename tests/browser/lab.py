@@ -66,6 +66,11 @@ def serving(home):
         server.wait()
 
 
+def new_page(browser):
+    expect.set_options(timeout=60_000)
+    return browser.new_page(viewport={"width": 1280, "height": 1000})
+
+
 def command(page, name):
     page.evaluate("name => window.jupyterapp.commands.execute(name).then(() => null)", name)
 

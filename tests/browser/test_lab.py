@@ -1,8 +1,11 @@
-"""Each lesson in real JupyterLab: read as saved, then run, then clicked."""
+"""The lessons in real JupyterLab. `use_NN` clicks through the widgets of lesson NN."""
 
-import json
+import ast
+from symtable import symtable
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from tests import brute_force
@@ -13,6 +16,7 @@ from tests.browser.lab import (
     command,
     enter,
     errors,
+    new_page,
     open_lesson,
     press,
     run_all,
@@ -20,6 +24,8 @@ from tests.browser.lab import (
     shows,
     widget,
 )
+from tools.notebooks.outputs import pictures
+from tools.notebooks.source import METADATA
 
 
 def use_00(page):
@@ -135,20 +141,64 @@ def use_08(page):
     shows(invent, "repeat every 20, from 497 on")
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_a_lesson_reads_runs_and_responds(page, lab, lesson):
-    cells = json.loads((NOTEBOOKS / lesson).read_text(encoding="utf-8"))["cells"]
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    pictures = [output for output in outputs if "image/png" in output.get("data", {})]
-    widget_count = sum("".join(cell["source"]).startswith("widgets.") for cell in cells)
+def code_cells(lesson):
+    return [c for c in nbformat.read(NOTEBOOKS / lesson, 4).cells if c.cell_type == "code"]
 
-    open_lesson(page, lab, lesson)
-    expect(page.locator(".jp-Notebook h2", has_text="Recap")).to_be_attached()
-    expect(page.locator(".jp-RenderedImage img")).to_have_count(len(pictures))
-    expect(errors(page)).to_have_count(0)
 
+def is_widget(cell):
+    return cell.source.startswith("widgets.")
+
+
+def run_and_use(page, lesson):
     run_all(page)
-    expect(page.locator(".flipgame")).to_have_count(widget_count)
+    expect(page.locator(".flipgame")).to_have_count(sum(map(is_widget, code_cells(lesson))))
     globals()[f"use_{lesson[:2]}"](page)
     expect(errors(page)).to_have_count(0)
+
+
+def widgets_and_what_they_need(lesson):
+    """The lesson's widget cells, and the earlier statements that define the names in them."""
+    kept, needed = [], set()
+    for each in reversed(code_cells(lesson)):
+        for statement in reversed(ast.parse(each.source).body):
+            code = ast.unparse(statement)
+            names = symtable(code, lesson, "exec").get_symbols()
+            if is_widget(each) or needed & {name.get_name() for name in names if name.is_local()}:
+                kept.insert(0, code)
+                needed |= {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+    return kept
+
+
+@pytest.fixture(scope="module")
+def workbench(browser, lab):
+    """One open notebook for all the lessons' widgets: a page and a kernel take seconds to start."""
+    nbformat.write(titled([]), lab.folder / "workbench.ipynb")
+    with new_page(browser) as page:
+        open_lesson(page, lab, "workbench.ipynb")
+        yield page
+        command(page, "notebook:shutdown-kernel")
+
+
+def titled(code):
+    cells = [new_markdown_cell("# Widgets"), *map(new_code_cell, code)]
+    return new_notebook(cells=cells, metadata=METADATA)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_lessons_widgets_respond(workbench, lesson):
+    notebook = titled(["%reset -f", *widgets_and_what_they_need(lesson)])
+    workbench.evaluate("json => jupyterapp.shell.currentWidget.model.fromJSON(json)", notebook)
+    expect(workbench.locator(".flipgame")).to_have_count(0)
+    run_and_use(workbench, lesson)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_whole_lesson_reads_runs_and_responds(page, lab, lesson):
+    open_lesson(page, lab, lesson)
+    expect(page.locator(".jp-Notebook h2", has_text="Recap")).to_be_attached()
+    saved = sum(len(pictures(cell)) for cell in code_cells(lesson))
+    expect(page.locator(".jp-RenderedImage img")).to_have_count(saved)
+    expect(errors(page)).to_have_count(0)
+    run_and_use(page, lesson)
     command(page, "notebook:shutdown-kernel")
