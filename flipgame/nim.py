@@ -1,8 +1,12 @@
 """Nim: take any number of stones from one heap, and whoever cannot move loses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+
+from flipgame.arguments import list_of, whole_number
 
 __all__ = ["nim_sum", "winning_takes"]
+
+MAX_HEAPS = 10_000_000
 
 
 def nim_sum(heaps: Iterable[int]) -> int:
@@ -12,16 +16,21 @@ def nim_sum(heaps: Iterable[int]) -> int:
     2
     """
     total = 0
-    for heap in heaps:
+    for heap in _sizes(heaps):
         total ^= heap
     return total
 
 
-def winning_takes(heaps: Sequence[int]) -> list[tuple[int, int]]:
+def winning_takes(heaps: Iterable[int]) -> list[tuple[int, int]]:
     """Every winning move, as (which heap, how many stones to leave in it).
 
     >>> winning_takes([3, 4, 5])
     [(0, 1)]
     """
-    total = nim_sum(heaps)
-    return [(i, heap ^ total) for i, heap in enumerate(heaps) if heap ^ total < heap]
+    sizes = _sizes(heaps)
+    total = nim_sum(sizes)
+    return [(i, heap ^ total) for i, heap in enumerate(sizes) if heap ^ total < heap]
+
+
+def _sizes(heaps: Iterable[int]) -> list[int]:
+    return [whole_number(heap, "A heap") for heap in list_of(heaps, "The heaps", MAX_HEAPS)]

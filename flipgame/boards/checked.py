@@ -68,7 +68,8 @@ def all_boards(up_to: int) -> list[Board]:
     >>> all_boards(2)
     ['', '+', '-', '++', '+-', '-+', '--']
     """
-    if whole_number(up_to, "A length") > MAX_LISTED_LENGTH:
+    up_to = whole_number(up_to, "A length")
+    if up_to > MAX_LISTED_LENGTH:
         raise TooBigError(
             f"Each cell doubles the list, so it stops at {MAX_LISTED_LENGTH} cells. "
             "Test longer boards on a random sample."

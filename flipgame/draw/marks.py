@@ -1,11 +1,14 @@
 """The marks that pictures share: cells, win and loss badges, and their legend entries."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
+from typing import TypeVar
 
 from flipgame.draw import palette
 from flipgame.draw.sheet import SMALL, LegendEntry, Sheet
 from flipgame.errors import TooBigError
 from flipgame.rules import Board
+
+Item = TypeVar("Item")
 
 BADGE = 18
 # A narrower cell has no room for its sign, and is drawn dark for + and pale for -.
@@ -82,6 +85,12 @@ def check_length(board: Board, limit: int) -> None:
         raise TooBigError(
             f"A board of {len(board):,} cells is too big to draw: this picture stops at {limit}."
         )
+
+
+def spread(items: Sequence[Item], limit: int) -> list[Item]:
+    """All the items or, past the limit, so many at even steps from the first to the last."""
+    count = min(limit, len(items))
+    return [items[i * (len(items) - 1) // max(1, count - 1)] for i in range(count)]
 
 
 def badge_entry(letter: str, meaning: str, faded: bool = False) -> LegendEntry:

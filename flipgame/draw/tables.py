@@ -1,55 +1,79 @@
 """Pictures of tables: a grid of verdicts, Nim heaps in binary, and Grundy numbers in rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
 
-from flipgame.arguments import whole_number
+from flipgame.arguments import integer, list_of, whole_number
 from flipgame.draw import marks, palette
-from flipgame.draw.sheet import BODY_WIDTH, NORMAL, SMALL, Sheet, text_width
+from flipgame.draw.sheet import BODY_WIDTH, NORMAL, SMALL, LegendEntry, Sheet, text_width
 from flipgame.english import listed
 from flipgame.errors import BoardError, TooBigError
 from flipgame.nim import nim_sum
 
 MAX_GRID = 24
 MAX_HEAPS, MAX_STONES = 8, 31
-MAX_WIDTH, MAX_VALUES = 48, 600
+MAX_NUMBERED_WIDTH, MAX_WIDTH = 48, 400
+MAX_ROWS, MAX_VALUES = 40, 4_000
+MAX_SPOKEN_VALUES = 600
+MAX_START = 1_000_000
+NO_STONES = "No stone is left: the player to move loses"
 
 
 def grid(
-    wins: Callable[[int, int], bool | None],
-    rows: Sequence[int],
-    columns: Sequence[int],
+    wins: Callable[[int, int], object],
+    rows: Iterable[int],
+    columns: Iterable[int],
     *,
     names: tuple[str, str],
     title: str,
+    values: bool = False,
 ) -> Sheet:
-    """W or L for `wins(row, column)`, or a gap for None. `names` labels the rows and columns."""
-    if max(len(rows), len(columns)) > MAX_GRID:
-        raise TooBigError(f"A grid has at most {MAX_GRID} rows and {MAX_GRID} columns.")
+    """W or L for `wins(row, column)`, or a gap for None. `names` labels the rows and columns.
+
+    With `values`, the function gives whole numbers, such as Grundy numbers, and they are shown.
+    """
+    if not callable(wins):
+        raise BoardError(f"A grid needs a function of a row and a column, not {wins!r:.40}.")
+    if isinstance(names, str) or not isinstance(names, Sequence) or len(names) != 2:
+        raise BoardError(f'names must be a pair, such as ("left", "right"), not {names!r:.40}.')
+    rows, columns = _axis(rows, "The rows"), _axis(columns, "The columns")
+    answers = [[wins(row, column) for column in columns] for row in rows]
+    read = partial(integer, what="A value") if values else bool
+    cells = [[None if answer is None else read(answer) for answer in line] for line in answers]
+    numbers = [cell for line in cells for cell in line if values and cell is not None]
+    step = max([28, *(text_width(str(label), NORMAL, True) + 2 for label in columns + numbers)])
     sheet = Sheet()
-    step = 28
-    left = sheet.text(0, 44 + len(rows) * step / 2, names[0], bold=True) + 44
+    left = sheet.text(0, 44 + len(rows) * step / 2, names[0], bold=True) + 20
+    left += max([24, *(text_width(str(row), NORMAL) for row in rows)])
     sheet.text(left, 6, names[1], bold=True)
     for j, column in enumerate(columns):
         sheet.text(left + (j + 0.5) * step, 30, column, align="center")
-    losses = []
-    for i, row in enumerate(rows):
+    if sheet.right > 2 * BODY_WIDTH:
+        raise TooBigError("This grid is too wide to draw. Use fewer columns, or shorter names.")
+    alt = [f"The columns, for {names[1]}, are {listed(columns, MAX_GRID) or 'none'}."]
+    for i, (row, line) in enumerate(zip(rows, cells, strict=True)):
         y = 44 + (i + 0.5) * step
         sheet.text(left - 8, y, row, align="right")
-        for j, column in enumerate(columns):
-            x, win = left + (j + 0.5) * step, wins(row, column)
-            if win:
+        for j, cell in enumerate(line):
+            x = left + (j + 0.5) * step
+            if cell is not None and values:
+                sheet.box(x - step / 2, y, step, step, palette.value_colour(cell), palette.FAINT)
+                sheet.text(x, y, cell, align="center", bold=cell == 0)
+            elif cell:
                 _pale_win(sheet, x, y)
-            elif win is not None:
+            elif cell is not None:
                 marks.badge(sheet, x, y, "L")
-                losses.append(f"({row}, {column})")
-    legend = [(_pale_win, marks.VERDICTS[0][1]), marks.VERDICTS[1]]
-    return sheet.captioned(title, "", legend, alt=f"The losses are {listed(losses, 40) or 'none'}.")
+        said = ("gap" if c is None else str(c) if values else marks.verdict(bool(c)) for c in line)
+        alt.append(f"{names[0]} {row}: {' '.join(said)}.")
+    legend = [] if values else [(_pale_win, marks.VERDICTS[0][1]), marks.VERDICTS[1]]
+    return sheet.captioned(title, "", legend, alt=" ".join(alt))
 
 
-def heaps(sizes: Sequence[int], *, binary: bool = True) -> Sheet:
+def heaps(sizes: Iterable[int], *, binary: bool = True) -> Sheet:
     """Nim heaps as stones. With `binary`, they are bundled by powers of two and XORed."""
-    sizes = [whole_number(size, "A heap") for size in sizes]
-    if len(sizes) > MAX_HEAPS or max(sizes, default=0) > MAX_STONES:
+    sizes = [whole_number(size, "A heap") for size in list_of(sizes, "The heaps", MAX_HEAPS)]
+    if max(sizes, default=0) > MAX_STONES:
         raise TooBigError(f"This picture takes up to {MAX_HEAPS} heaps of {MAX_STONES} stones.")
     powers = [1 << bit for bit in reversed(range(max([1, *sizes]).bit_length()))]
     sheet = Sheet()
@@ -60,9 +84,8 @@ def heaps(sizes: Sequence[int], *, binary: bool = True) -> Sheet:
         for i in range(0 if binary else size):
             sheet.disc(100 + i * 22, y, 8, palette.SOFT_INK, palette.SOFT_INK)
     if not binary:
-        return sheet.captioned(
-            "Take any number of stones, from one heap only", alt=f"The heaps are {listed(sizes)}."
-        )
+        title = "Take any number of stones, from one heap only" if any(sizes) else NO_STONES
+        return sheet.captioned(title, alt=f"The heaps are {listed(sizes) or 'none'}.")
     x, digits, y_total = 92, 124 + sum(p * stone + 22 for p in powers), rows[-1] + 8
     for column, power in enumerate(powers):
         width, digit_x = power * stone + 10, digits + column * 26
@@ -83,7 +106,7 @@ def heaps(sizes: Sequence[int], *, binary: bool = True) -> Sheet:
     sheet.line([(0, y_total - 18), (end, y_total - 18)])
     sheet.text(76, y_total, "how many", align="right")
     sheet.text(end + 4, y_total, f"= {total}", 15, bold=True)
-    title = "Every bundle has a partner: the player to move loses"
+    title = "Every bundle has a partner: the player to move loses" if any(sizes) else NO_STONES
     if total:
         title = "Some bundle has no partner: the player to move wins"
     legend = [marks.fill_entry(palette.FLIPPED, "a column with an odd count")] if total else []
@@ -92,61 +115,84 @@ def heaps(sizes: Sequence[int], *, binary: bool = True) -> Sheet:
 
 
 def table(
-    values: Sequence[int],
+    values: Iterable[int],
     width: int = 20,
     *,
     title: str,
-    marked: Sequence[int] = (),
+    marked: Iterable[int] = (),
     first: int = 0,
 ) -> Sheet:
-    """Values in rows of `width`, coloured by value, with a frame round the `marked` places.
+    """Values in rows of `width`, coloured by value, with the `marked` places picked out.
 
-    `first` is the length that the first value belongs to.
+    `first` is the length that the first value belongs to. Rows of over 48 show colour alone.
     """
-    if not 1 <= whole_number(width, "The width") <= MAX_WIDTH:
+    width, first = whole_number(width, "The width"), whole_number(first, "The first length")
+    if not 1 <= width <= MAX_WIDTH:
         raise BoardError(f"The width must be from 1 to {MAX_WIDTH}.")
-    if len(values) > min(MAX_VALUES, 40 * width):
-        raise TooBigError(f"A table has at most {MAX_VALUES} values, in at most 40 rows.")
+    values = [integer(value, "A value") for value in list_of(values, "The values", MAX_VALUES)]
+    if len(values) > MAX_ROWS * width:
+        raise TooBigError(f"A table has at most {MAX_ROWS} rows. Use a larger width.")
+    places = {whole_number(n, "A marked place") for n in list_of(marked, "The marks", MAX_START)}
+    marked = [n for n in range(first, first + len(values)) if n in places]
     sheet = Sheet()
     left = max(44, 12 + round(text_width(str(first + len(values)), SMALL)))
+    numbered = width <= MAX_NUMBERED_WIDTH
     size = min(30, (BODY_WIDTH - left) // width)
+    height = size if numbered else 26
     one_row = len(values) <= width and first + width < 1000
-    needed = text_width(str(max(values, default=0)), SMALL) + 1
-    if needed > size:
+    if numbered and any(text_width(str(value), SMALL) + 1 > size for value in set(values)):
         raise TooBigError(
             "These values have too many digits for rows so wide. Use a smaller width."
         )
-    for column in range(0, min(width, len(values)), 1 if size >= 28 else 5):
+    every = 1 if size >= 28 else 5 if numbered else 10 if size >= 5 else 50
+    for column in range(0, min(width, len(values)), every):
         label = first + column if one_row else f"+{column}"
         sheet.text(left + (column + 0.5) * size, 6, label, SMALL, palette.SOFT_INK, "center")
-    for n, value in enumerate(values, whole_number(first, "The first length")):
+    ranks = {value: rank for rank, value in enumerate(sorted(set(values)))}
+    shades = {value: palette.shade(rank / max(1, len(ranks) - 1)) for value, rank in ranks.items()}
+    for n, value in enumerate(values, first):
         row, column = divmod(n - first, width)
-        x, y = left + column * size, 18 + (row + 0.5) * size
+        x, y = left + column * size, 18 + (row + 0.5) * height
         if column == 0:
             sheet.text(left - 8, y, "value" if one_row else n, SMALL, palette.SOFT_INK, "right")
-        sheet.box(x, y, size, size, palette.value_colour(value), palette.FAINT)
-        font = 15 if size >= 28 and value < 100 else SMALL
-        sheet.text(x + size / 2, y, value, font, align="center", bold=n in marked and value < 10)
-        if n in marked:
-            _frame(sheet, x + size / 2, y, size - 2)
-    legend = [(lambda s, x, y: _frame(s, x, y, 16), "breaks the pattern")] if marked else []
+        if numbered:
+            sheet.box(x, y, size, size, palette.value_colour(value), palette.FAINT)
+            font = 15 if size >= 28 and 0 <= value < 100 else SMALL
+            bold = n in places and value < 10
+            sheet.text(x + size / 2, y, value, font, align="center", bold=bold)
+        else:
+            sheet.box(x, y, size, 18, shades[value], shades[value])
+        if n in places:
+            (_frame if numbered else _underline)(sheet, x + size / 2, y, size - 2)
+    legend = [] if numbered else _shade_key(shades)
+    if marked:
+        mark = partial(_frame, side=16) if numbered else partial(_underline, side=6, drop=0)
+        legend.append((mark, "breaks the pattern"))
     note = "To find a length, add the number above the column to the number beside the row."
     if one_row:
-        note = "Each length stands above its value."
-    alt = f"From {first}, the values are {listed(list(values), 20)}."
+        note = "The numbers above the row are lengths."
+    if not numbered:
+        note += " The darker a cell, the larger its value."
+    alt = f"From {first}, the values are {listed(values, MAX_SPOKEN_VALUES) or 'none'}."
+    if marked:
+        alt += f" The pattern breaks at {listed(marked, MAX_SPOKEN_VALUES)}."
     return sheet.captioned(title, note, legend, alt=alt)
 
 
 def period_proof(start: int, period: int) -> Sheet:
     """The heart of the period test: the long piece of a move can lose or gain one period."""
-    if not 1 <= whole_number(period, "The period") <= 3 * whole_number(start, "The start"):
+    start, period = whole_number(start, "The start"), whole_number(period, "The period")
+    if not 1 <= period <= 3 * start:
         raise BoardError("This picture needs a period from 1 to three times the start.")
+    if start > MAX_START:
+        raise TooBigError(f"This picture takes a start of up to {MAX_START:,}.")
+    left = max(130, text_width(f"run of n + {period}", NORMAL, True) + 12)
     short, long = start * 2 // 3, start * 3 // 2
     unit = 640 / (short + long + period)
     sheet = Sheet()
     for y, name, extra in ((24, "run of n", 0), (104, f"run of n + {period}", period)):
         sheet.text(0, y, name, bold=True)
-        x: float = 130
+        x = left
         pieces = [
             (short * unit, palette.PAPER, "a"),
             (30, palette.FLIPPED, "− −"),
@@ -159,12 +205,27 @@ def period_proof(start: int, period: int) -> Sheet:
                 sheet.text(x + width / 2, y, label, align="center")
             x += width
     for x, words in ((short / 2, "same piece"), (short + 30 / unit + long / 2, "same value")):
-        sheet.text(130 + x * unit, 64, f"↕ {words}", align="center", colour=palette.SOFT_INK)
+        sheet.text(left + x * unit, 64, f"↕ {words}", align="center", colour=palette.SOFT_INK)
     return sheet.captioned(
         "Each move on one run has a twin on the other, with the same value",
         f"The move leaves pieces a and b. Its twin leaves a and b + {period}.",
         [marks.JUST_FLIPPED],
+        alt=f"The piece b is at least {start} long, so it has the same value as b + {period}.",
     )
+
+
+def _axis(labels: Iterable[Any], what: str) -> list[Any]:
+    """A grid's rows or columns. The reader's function gets plain ints, which cannot overflow."""
+    found = list_of(list(labels) if isinstance(labels, str) else labels, what, MAX_GRID)
+    return [label.item() if hasattr(label, "dtype") else label for label in found]
+
+
+def _shade_key(shades: dict[int, str]) -> list[LegendEntry]:
+    return [marks.fill_entry(shades[value], str(value)) for value in marks.spread(list(shades), 10)]
+
+
+def _underline(sheet: Sheet, x: float, y: float, side: float, drop: float = 12) -> None:
+    sheet.line([(x - side / 2 - 1, y + drop), (x + side / 2 + 1, y + drop)], palette.INK, 4)
 
 
 def _pale_win(sheet: Sheet, x: float, y: float) -> None:
