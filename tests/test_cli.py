@@ -1,5 +1,7 @@
+import errno
 import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -252,6 +254,17 @@ def test_a_board_too_big_to_draw_leaves_the_old_picture(run, tmp_path):
     assert (tmp_path / "a.png").read_bytes() == b"old"
 
 
+def test_a_full_disk_leaves_the_old_picture(run, tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "a.png").write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", full)
+    status, _, err = run("draw", "++", "-o", tmp_path / "a.png")
+    assert status == 1 and "a.png: No space left" in err
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
 def test_a_bare_python_solves_in_the_checkout_and_says_what_it_lacks(tmp_path):
     def bare(*words):  # -S hides every installed package
         command = [sys.executable, "-S", "-m", "flipgame", *words]
@@ -261,6 +274,16 @@ def test_a_bare_python_solves_in_the_checkout_and_says_what_it_lacks(tmp_path):
     for words in (["draw", "++", "-o", tmp_path / "a.png"], ["lab", tmp_path]):
         result = bare(*words)
         assert result.returncode == 1 and result.stderr.startswith(b"flipgame: This Python lacks")
+
+
+def test_a_closed_pipe_as_windows_reports_it_is_no_error(run, tmp_path, monkeypatch):
+    def closed(text):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    with (tmp_path / "pipe").open("w") as pipe, monkeypatch.context() as patch:
+        pipe.write = closed
+        patch.setattr(sys, "stdout", pipe)
+        assert run("solve", "++++") == (1, "", "")
 
 
 def test_a_closed_pipe_gives_no_traceback():

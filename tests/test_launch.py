@@ -1,10 +1,21 @@
+import errno
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from flipgame.cli import course as shipped
 from flipgame.cli import main
 from flipgame.cli.copy import EDITIONS_FILE
 
-NOTEBOOKS = ["00_first.ipynb", "01_second.ipynb", "solutions/00_first.ipynb"]
+NOTEBOOKS = ["00_first.ipynb", "10_second.ipynb", "solutions/00_first.ipynb"]
+
+
+def notebook(text):
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": text}]}).encode()
 
 
 @pytest.fixture
@@ -12,7 +23,7 @@ def course(tmp_path, monkeypatch):
     folder = tmp_path / "package" / "notebooks"
     for name in [*NOTEBOOKS, "source/00_first.md", "Untitled.ipynb"]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(name.encode())
+        (folder / name).write_bytes(notebook(name))
     monkeypatch.setattr(shipped, "PACKAGE", folder.parent)
     return folder
 
@@ -34,15 +45,17 @@ def copy(course, mine, capsys):
 def test_lessons_and_solutions_are_copied_and_nothing_else(copy, mine):
     assert "Copied 3 notebooks" in copy()
     files = {path.relative_to(mine).as_posix(): path for path in mine.rglob("[!.]*.*")}
-    assert {name: path.read_text() for name, path in files.items()} == {n: n for n in NOTEBOOKS}
+    assert {name: path.read_bytes() for name, path in files.items()} == {
+        n: notebook(n) for n in NOTEBOOKS
+    }
 
 
 def test_the_readers_work_is_kept_and_is_not_called_outdated(copy, mine):
     copy()
-    (mine / "00_first.ipynb").write_bytes(b"my work")
-    (mine / "01_second.ipynb").unlink()
+    (mine / "00_first.ipynb").write_bytes(notebook("my work"))
+    (mine / "10_second.ipynb").unlink()
     said = copy()
-    assert (mine / "00_first.ipynb").read_bytes() == b"my work"
+    assert (mine / "00_first.ipynb").read_bytes() == notebook("my work")
     assert "Copied 1 notebook " in said
     assert "Kept 2 notebooks" in said and "00_first.ipynb, solutions/00_first.ipynb" in said
     assert "newer version" not in said
@@ -50,24 +63,80 @@ def test_the_readers_work_is_kept_and_is_not_called_outdated(copy, mine):
 
 def test_a_newer_lesson_is_announced_until_the_reader_takes_it(copy, course, mine):
     copy()
-    (mine / "00_first.ipynb").write_bytes(b"my work")
-    (mine / "01_second.ipynb").write_bytes(b"more work")
-    (course / "01_second.ipynb").write_bytes(b"improved")
+    (mine / "00_first.ipynb").write_bytes(notebook("my work"))
+    (mine / "10_second.ipynb").write_bytes(notebook("more work"))
+    (course / "10_second.ipynb").write_bytes(notebook("improved"))
     for _ in range(2):
-        assert "newer version of 01_second.ipynb.\nTo get it, rename" in copy()
-    (mine / "01_second.ipynb").rename(mine / "old.ipynb")
+        assert "newer version of 10_second.ipynb.\nTo get it, rename" in copy()
+    (mine / "10_second.ipynb").rename(mine / "old.ipynb")
     assert "newer version" not in copy()
-    assert (mine / "01_second.ipynb").read_bytes() == b"improved"
-    assert (mine / "old.ipynb").read_bytes() == b"more work"
+    assert (mine / "10_second.ipynb").read_bytes() == notebook("improved")
+    assert (mine / "old.ipynb").read_bytes() == notebook("more work")
 
 
 @pytest.mark.parametrize("record", [b"", b"[1]", b"\xff"])
 def test_a_damaged_record_costs_no_work(copy, mine, record):
     copy()
-    (mine / "00_first.ipynb").write_bytes(b"my work")
+    (mine / "00_first.ipynb").write_bytes(notebook("my work"))
     (mine / EDITIONS_FILE).write_bytes(record)
     assert "Kept 3 notebooks" in copy()
-    assert (mine / "00_first.ipynb").read_bytes() == b"my work"
+    assert (mine / "00_first.ipynb").read_bytes() == notebook("my work")
+
+
+@pytest.mark.parametrize("content", [b"", b'{"cells": [{"cell_t', b"[]", b"{}", b"\xff"])
+def test_a_kept_file_that_is_no_notebook_is_named(copy, mine, capsys, content):
+    copy()
+    (mine / "00_first.ipynb").write_bytes(content)
+    assert main(["copy", str(mine)]) == 0
+    [complaint] = capsys.readouterr().err.splitlines()
+    assert "00_first.ipynb cannot be read as a notebook" in complaint
+    assert (mine / "00_first.ipynb").read_bytes() == content
+
+
+def test_a_copy_that_dies_in_mid_file_leaves_no_half_notebook(copy, course, mine):
+    dying = """
+import os, sys
+from pathlib import Path
+from flipgame.cli import course, main
+
+def die_in_the_third_file(descriptor, written=[]):
+    written.append(descriptor)
+    if len(written) == 3:
+        os.ftruncate(descriptor, 10)
+        os._exit(9)
+
+course.PACKAGE, os.fsync = Path(sys.argv[1]), die_in_the_third_file
+main(["copy", sys.argv[2]])
+"""
+    command = [sys.executable, "-c", dying, course.parent, mine]
+    assert subprocess.run(command, cwd=Path(__file__).parents[1]).returncode == 9
+    assert [path.name for path in mine.rglob("*.ipynb")] == ["00_first.ipynb"]
+    (mine / "00_first.ipynb").write_bytes(notebook("my work"))
+    (course / "00_first.ipynb").write_bytes(notebook("improved"))
+    said = copy()
+    assert "Copied 2 notebooks" in said and "newer version of 00_first.ipynb" in said
+
+
+@pytest.fixture
+def launches(monkeypatch):
+    started = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", started.append)
+    return started
+
+
+def test_a_folder_that_cannot_be_written_still_opens(copy, mine, launches, monkeypatch, capsys):
+    def refuse(descriptor):  # Permissions would not stop root.
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    copy()
+    (mine / EDITIONS_FILE).unlink()
+    monkeypatch.setattr(os, "fsync", refuse)
+    assert "Kept 3 notebooks" in copy()
+    (mine / "10_second.ipynb").unlink()
+    assert [main([command, str(mine)]) for command in ("copy", "lab")] == [1, 0]
+    assert capsys.readouterr().err.count("10_second.ipynb: Read-only file system") == 2
+    assert len(launches) == 1 and sorted(os.listdir(mine)) == ["00_first.ipynb", "solutions"]
+    assert main(["lab", str(mine / "new")]) == 1
 
 
 def test_a_file_in_place_of_the_folder_is_named(course, tmp_path, capsys):
@@ -86,10 +155,8 @@ def test_a_file_in_place_of_the_folder_is_named(course, tmp_path, capsys):
     ],
 )
 def test_lab_serves_the_copy_with_jupyters_own_security(
-    course, tmp_path, monkeypatch, words, folder, passed_on
+    course, launches, tmp_path, monkeypatch, words, folder, passed_on
 ):
-    launches = []
-    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launches.append)
     monkeypatch.chdir(tmp_path)
     assert main(["lab", *words]) == 0
     assert (tmp_path / folder / "00_first.ipynb").exists()

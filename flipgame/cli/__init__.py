@@ -1,5 +1,6 @@
 """The `flipgame` command. Each thing that it does is a module, with a `parse` and a `run`."""
 
+import errno
 import io
 import os
 import sys
@@ -20,14 +21,15 @@ def main(argv: list[str] | None = None) -> int:
         status = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
         return status
-    except BrokenPipeError:
-        # As with `| head`. Python flushes once more on exit, and must find somewhere to write.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (BoardError, OSError) as error:
-        complain(described(error))
+        if _is_closed_pipe(error):
+            # Python flushes once more on exit, and must find somewhere to write.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        else:
+            complain(described(error))
     except ModuleNotFoundError as error:
         complain(
-            f"This Python lacks {error.name}. Activate the .venv that `python run.py` makes, "
+            f"This Python lacks {error.name}. Use the one in the .venv that `python run.py` makes, "
             "or run `pip install .` in the course's folder."
         )
     except KeyboardInterrupt:
@@ -47,6 +49,12 @@ def _run(argv: list[str]) -> int:
     name, *words = argv
     command = COMMANDS[name]
     return int(command.run(command.parse(parsers.choices[name], words)))
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """As with `| head`. Windows calls it an invalid argument, and names no file."""
+    closed = (errno.EPIPE, errno.EINVAL)
+    return isinstance(error, OSError) and error.errno in closed and not error.filename
 
 
 def _version() -> str:

@@ -4,14 +4,17 @@ import argparse
 import hashlib
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from flipgame.cli.course import course_folder, lesson_names
-from flipgame.cli.terminal import Parser, as_path
+from flipgame.cli.files import write_whole
+from flipgame.cli.terminal import Parser, as_path, complain
 from flipgame.english import counted
 
 # Which edition of each lesson was copied. The copy cannot tell us: running it changes it.
 EDITIONS_FILE = ".flipgame-editions.json"
+RENEW = "rename or delete your copy, then run this command again."
 
 
 def parse(parser: Parser, words: list[str]) -> argparse.Namespace:
@@ -29,49 +32,42 @@ def copy_lessons(folder: Path) -> None:
     course = course_folder()
     recorded = _read_editions(folder)
     editions = dict(recorded)
-    copied, kept, outdated = [], [], []
-    try:
-        for name in lesson_names(course):
-            content = (course / name).read_bytes()
-            edition = hashlib.sha256(content).hexdigest()
-            target = folder / name
-            if _write_new(target, content):
-                copied.append(name)
-                editions[name] = edition
-                continue
-            kept.append(name)
-            if target.is_file() and target.read_bytes() == content:
-                editions[name] = edition
-            elif editions.get(name, edition) != edition:
-                outdated.append(name)
-    finally:
-        if editions != recorded:
-            (folder / EDITIONS_FILE).write_text(json.dumps(editions, indent=1), encoding="utf-8")
+    missing: dict[str, bytes] = {}
+    kept, outdated, damaged = [], [], []
+    for name in lesson_names(course):
+        content = (course / name).read_bytes()
+        edition = hashlib.sha256(content).hexdigest()
+        if not os.path.lexists(folder / name):
+            missing[name], editions[name] = content, edition
+            continue
+        kept.append(name)
+        try:
+            found = (folder / name).read_bytes()
+            json.loads(found)["cells"]
+        except (OSError, ValueError, LookupError, TypeError):
+            damaged.append(name)
+            continue
+        if found == content:
+            editions[name] = edition
+        elif editions.get(name, edition) != edition:
+            outdated.append(name)
 
-    if copied:
-        print(f"Copied {counted(len(copied), 'notebook')} to {folder}.")
+    # The record goes first, so that no copy outlives a crash without its edition.
+    if editions != recorded:
+        with suppress(OSError):  # A folder that is only read can do without it.
+            write_whole(folder / EDITIONS_FILE, json.dumps(editions, indent=1).encode())
+    for name, content in missing.items():
+        if not os.path.lexists(folder / name):
+            write_whole(folder / name, content)
+
+    if missing:
+        print(f"Copied {counted(len(missing), 'notebook')} to {folder}.")
     if kept:
         print(f"Kept {counted(len(kept), 'notebook')} already in {folder}: {', '.join(kept)}.")
     if outdated:
-        print(
-            f"The course has a newer version of {', '.join(outdated)}.\n"
-            "To get it, rename or delete your copy, then run this command again."
-        )
-
-
-def _write_new(path: Path, content: bytes) -> bool:
-    """Write the file, unless something of that name is there."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if os.path.lexists(path):
-        return False
-    file = path.open("xb")
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        path.unlink()  # Or half a lesson would be kept for ever as the reader's own.
-        raise
-    return True
+        print(f"The course has a newer version of {', '.join(outdated)}.\nTo get it, {RENEW}")
+    for name in damaged:
+        complain(f"{folder / name} cannot be read as a notebook. To get a new one, {RENEW}")
 
 
 def _read_editions(folder: Path) -> dict[str, str]:

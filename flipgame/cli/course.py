@@ -3,6 +3,7 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
+LESSON_FILES = "[0-9][0-9]_*.ipynb"
 
 
 def course_folder() -> Path:
@@ -13,7 +14,7 @@ def course_folder() -> Path:
 
 def lesson_names(course: Path) -> list[str]:
     """The lessons in order, then their solutions, as paths within the course."""
-    lessons = sorted(course.glob("0[0-9]_*.ipynb"))
+    lessons = sorted(course.glob(LESSON_FILES))
     if not lessons:
         raise FileNotFoundError(f"There are no lessons in {course}. Install flipgame again.")
     solutions = sorted(course.glob("solutions/*.ipynb"))

@@ -5,6 +5,7 @@ import io
 import re
 from pathlib import Path
 
+from flipgame.cli.files import write_whole
 from flipgame.cli.terminal import Parser, as_path, as_text, board_or_complaint
 
 PICTURE_FORMATS = (".png", ".svg", ".pdf")
@@ -39,11 +40,9 @@ def run(options: argparse.Namespace) -> int:
         figure = draw.tree(board, depth=options.depth)
     else:
         figure = getattr(draw, options.view)(board)
-    # Drawn in memory first, so that a failure leaves an earlier picture whole.
     picture = io.BytesIO()
     figure.savefig(picture, format=options.output.suffix[1:].lower(), dpi=200)
-    options.output.parent.mkdir(parents=True, exist_ok=True)
-    options.output.write_bytes(picture.getvalue())
+    write_whole(options.output, picture.getvalue())
     print(f"Wrote {options.output}.")
     return 0
 

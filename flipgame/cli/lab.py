@@ -7,8 +7,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from flipgame.cli.copy import copy_lessons
-from flipgame.cli.course import course_folder, lesson_names
-from flipgame.cli.terminal import Parser, as_path
+from flipgame.cli.course import LESSON_FILES, course_folder, lesson_names
+from flipgame.cli.terminal import Parser, as_path, complain, described
 
 
 def parse(parser: Parser, words: list[str]) -> argparse.Namespace:
@@ -28,7 +28,13 @@ def parse(parser: Parser, words: list[str]) -> argparse.Namespace:
 
 
 def run(options: argparse.Namespace) -> int:
-    copy_lessons(options.folder)
+    try:
+        copy_lessons(options.folder)
+    except OSError as error:
+        # A full disk or a read-only folder must not keep the reader from the lessons they have.
+        if not any(options.folder.glob(LESSON_FILES)):
+            raise
+        complain(f"Could not add the missing lessons. {described(error)}")
     open_lab(options.folder, options.lab_options)
     return 0
 
