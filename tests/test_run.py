@@ -1,12 +1,15 @@
 """run.py, offline: a real .venv is made for a toy project whose requirements are local wheels."""
 
 import ast
+import errno
 import os
 import shutil
 import subprocess
 import sys
+import threading
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,16 +19,35 @@ from tools.environment import Environment, SetupError
 ROOT = Path(__file__).parent.parent
 
 
-def require(project, *names):
-    for name in names:
-        with zipfile.ZipFile(project / f"{name}-1-py3-none-any.whl", "w") as wheel:
-            info = f"{name}-1.dist-info"
-            wheel.writestr(f"{name}.py", "")
-            wheel.writestr(f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n")
-            wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-            wheel.writestr(f"{info}/RECORD", "")
-    lines = "".join(f"./{name}-1-py3-none-any.whl\n" for name in names)
-    (project / "requirements.txt").write_text(lines, encoding="utf-8")
+# The toy project's build backend: it hands pip a wheel that is already made.
+BACKEND = """
+import shutil
+
+def build_editable(folder, *_, **__):
+    shutil.copy("toy-1-py3-none-any.whl", folder)
+    return "toy-1-py3-none-any.whl"
+"""
+PYPROJECT = """
+[build-system]
+requires = []
+build-backend = "backend"
+backend-path = ["."]
+
+[project.optional-dependencies]
+test = []
+site = []
+assignment = []
+"""
+
+
+def make_wheel(folder, name, fields=""):
+    with zipfile.ZipFile(folder / f"{name}-1-py3-none-any.whl", "w") as wheel:
+        info = f"{name}-1.dist-info"
+        wheel.writestr(f"{name}.py", "")
+        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n{fields}"
+        wheel.writestr(f"{info}/METADATA", metadata)
+        wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        wheel.writestr(f"{info}/RECORD", "")
 
 
 def can_import(venv, name):
@@ -33,13 +55,11 @@ def can_import(venv, name):
 
 
 @pytest.fixture
-def project(tmp_path, monkeypatch):
-    monkeypatch.setenv("PIP_NO_INDEX", "1")
+def project(tmp_path):
     folder = tmp_path / "my course"
     folder.mkdir()
     (folder / "run.py").touch()
-    (folder / "pyproject.toml").touch()
-    require(folder, "first")
+    (folder / "pyproject.toml").write_text(PYPROJECT, encoding="utf-8")
     return folder
 
 
@@ -58,10 +78,17 @@ def steps(monkeypatch):
     return taken
 
 
+@pytest.mark.slow
 def test_a_real_environment_is_made_once_and_mends_itself(project, monkeypatch, capfd):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", project.as_uri())
+    (project / "backend.py").write_text(BACKEND, encoding="utf-8")
+    needs = "Requires-Dist: first\nProvides-Extra: test\nRequires-Dist: second; extra == 'test'\n"
+    for name, fields in [("first", ""), ("second", ""), ("toy", needs)]:
+        make_wheel(project, name, fields)
     venv = Environment(project)
     venv.prepare(set())
-    assert can_import(venv, "first")
+    assert can_import(venv, "first") and not can_import(venv, "second")
     assert "Installing the packages" in capfd.readouterr().out
 
     venv.prepare(set())
@@ -71,11 +98,10 @@ def test_a_real_environment_is_made_once_and_mends_itself(project, monkeypatch, 
         next(venv.folder.rglob("first.py")).unlink()  # pip still lists it as installed
         raise KeyboardInterrupt
 
-    require(project, "first", "second")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(subprocess, "call", interrupted)
-        venv.prepare(set())
-    venv.prepare(set())
+        venv.prepare({"test"})
+    venv.prepare({"test"})
     assert "interrupted" in capfd.readouterr().out
     assert can_import(venv, "first") and can_import(venv, "second")
 
@@ -91,10 +117,9 @@ def test_an_extra_is_installed_on_first_use_only(project, steps):
     assert steps == ["create", [], ["site"], ["assignment", "site"]]
 
 
-@pytest.mark.parametrize("name", ["requirements.txt", "pyproject.toml"])
-def test_changed_requirements_are_installed_in_the_same_environment(project, steps, name):
+def test_changed_requirements_are_installed_in_the_same_environment(project, steps):
     Environment(project).prepare(set())
-    (project / name).write_text("# changed", encoding="utf-8")
+    (project / "pyproject.toml").write_text(PYPROJECT + "# changed", encoding="utf-8")
     Environment(project).prepare(set())
     assert steps == ["create", [], []]
 
@@ -106,6 +131,64 @@ def test_an_extra_that_cannot_be_fetched_leaves_the_course_usable(project, steps
         Environment(project).prepare({"site"})
     Environment(project).prepare(set())
     assert steps == ["create", []]
+
+
+def test_an_interrupted_install_is_not_trusted(project, steps, monkeypatch):
+    def interrupted(self, extras):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Environment, "_install", interrupted)
+        Environment(project).prepare(set())
+    Environment(project).prepare(set())
+    assert steps == ["create", "create", []]
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    """Windows as its documentation has it: a locked byte raises EACCES, for readers too."""
+
+    def locking(descriptor, mode, size):
+        assert os.lseek(descriptor, 0, os.SEEK_CUR) > (ROOT / "run.py").stat().st_size
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise OSError(errno.EACCES, "Permission denied") from None
+
+    if os.name != "nt":
+        import fcntl
+
+        monkeypatch.setitem(sys.modules, "msvcrt", SimpleNamespace(locking=locking, LK_NBLCK=2))
+        monkeypatch.setattr(environment, "sys", SimpleNamespace(platform="win32"))
+
+
+@pytest.mark.parametrize("on_windows", [False, True])
+def test_a_second_start_waits_for_a_running_install(
+    project, steps, monkeypatch, request, on_windows
+):
+    if on_windows:
+        request.getfixturevalue("windows")
+    second = threading.Thread(target=Environment(project).prepare, args=[set()])
+    waiting = threading.Event()
+    monkeypatch.setattr(environment, "time", SimpleNamespace(sleep=lambda _: waiting.set()))
+
+    def install(self, extras):
+        second.start()
+        return waiting.wait(10)
+
+    monkeypatch.setattr(Environment, "_install", install)
+    Environment(project).prepare(set())
+    second.join()
+    assert steps == ["create"]
+
+
+def test_a_path_too_long_for_windows_is_not_blamed_on_the_connection(
+    project, steps, windows, monkeypatch
+):
+    monkeypatch.setattr(Environment, "_install", lambda self, extras: False)
+    deep = project.rename(project.with_name("x" * 98))
+    with pytest.raises(SetupError, match=f"has {len(str(deep))} characters.*Move it"):
+        Environment(deep).prepare(set())
 
 
 def test_a_moved_project_gets_a_new_environment(project, steps):
@@ -151,7 +234,7 @@ def test_help_needs_only_the_standard_library(tmp_path):
     [
         ([], ["flipgame", "lab", "{lessons}"], []),
         (["--port", "8899"], ["flipgame", "lab", "{lessons}", "--port", "8899"], []),
-        (["test", "-x"], ["pytest", "-x"], []),
+        (["test", "-x"], ["pytest", "-x"], ["test"]),
         (["build"], ["tools.notebooks"], []),
         (["site", "-o", "a b"], ["tools.site", "-o", "a b"], ["site"]),
         (["assignment"], ["tools.assignment"], ["assignment"]),

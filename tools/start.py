@@ -21,8 +21,9 @@ python run.py slides          make the slides for one meeting
 python run.py benchmark       measure speed and memory
 
 Lab options are JupyterLab's own, such as --no-browser --port 8899.
-The first start installs what the course needs into .venv."""
+The first start installs what a reader needs into .venv. Other commands add what they need."""
 
+# A command also gets the extra of the same name in pyproject.toml, if there is one.
 MODULES = {
     "test": "pytest",
     "build": "tools.notebooks",
@@ -32,8 +33,6 @@ MODULES = {
     "slides": "tools.slides",
     "benchmark": "tools.benchmark",
 }
-# These commands each need the extra of the same name in pyproject.toml.
-EXTRAS = {"site", "assignment"}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -52,7 +51,7 @@ def main(argv: list[str] | None = None) -> int:
 
     environment = Environment(ROOT)
     try:
-        environment.prepare(EXTRAS & {command})
+        environment.prepare(environment.offered_extras() & {command})
     except (SetupError, OSError) as error:
         print(f"\nCould not set up the course. {error}", file=sys.stderr)
         return 1
