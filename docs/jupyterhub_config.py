@@ -27,5 +27,7 @@ c.Spawner.environment = {
     "OPENBLAS_NUM_THREADS": "1",
 }
 
-# A whole class signs in within the same minute.
+# A whole class signs in within the same minute. By default the hub turns away anyone
+# who arrives while 100 servers are starting.
+c.JupyterHub.concurrent_spawn_limit = 0
 c.Spawner.http_timeout = 300
