@@ -1,16 +1,18 @@
 import gc
 import logging
+import signal
 import sys
+import threading
 import time
 
 import pytest
 
 from flipgame import SOLVERS, BoardError
 from flipgame.judge import measure
-from flipgame.watch import deadline
-from flipgame.watch.guard import run_guarded, watch
+from flipgame.watch import deadline, guard
+from flipgame.watch.guard import quiet, run_guarded, watch
 from tests.brute_force import wins
-from tests.judge_solvers import MEMOIZED, define
+from tests.judge_solvers import MEMOIZED, define, namespace
 
 
 def test_counts_the_lines_run():
@@ -26,13 +28,29 @@ def test_counts_the_lines_run():
         "while True: pass",
         "while True:\n        n = len(nexts('+++'))",
         "while True:\n        try:\n            nexts('+++++')\n        except:\n            pass",
-        "s = '+'\n    while len(s) < 2**30:\n        s += s",  # bounded, in case the guard fails
     ],
-    ids=["one line", "with calls", "bare except", "doubling"],
+    ids=["one line", "with calls", "bare except"],
 )
 def test_stops_a_loop(body):
     outcome = run_guarded(define(f"def f():\n    {body}"), budget=20_000)
     assert outcome.gave_up and "loop for ever" in outcome.problem
+
+
+@pytest.mark.parametrize("start", range(8))
+def test_a_string_that_doubles_is_stopped_near_the_limit(monkeypatch, start):
+    monkeypatch.setattr(guard, "MAX_BYTES", 20_000_000)
+    monkeypatch.setattr(deadline, "monotonic", lambda: time.monotonic() // 0.0156 * 0.0156)
+    names = namespace(
+        "def f(n):\n global s\n s = '+' * n\n while len(s) < 2**30: s += s"  # bounded, to be safe
+    )
+    outcome = run_guarded(names["f"], 2**start)
+    assert outcome.gave_up and "20 MB of memory" in outcome.problem and "line 4" in outcome.problem
+    assert len(names["s"]) <= 2**28
+
+
+def test_measure_says_what_ran_out():
+    assert measure(SOLVERS["backtracking"], "+" * 30, 1000).ran_out_of == "steps"
+    assert measure(lambda s: s * 10**15, "++").ran_out_of == "memory"
 
 
 @pytest.mark.parametrize("budget", range(5000, 5005))
@@ -58,7 +76,9 @@ def test_the_share_of_a_processor_is_time_used_over_time_passed(monkeypatch):
     assert deadline.processor_share() == pytest.approx(0.25)
 
 
-def test_the_clock_stops_a_loop_that_sleeps():
+def test_the_clock_stops_a_loop_that_sleeps(monkeypatch):
+    monkeypatch.setattr(deadline, "INTERVAL", 0.02)
+
     def sleeper():
         while True:
             time.sleep(0.01)
@@ -69,13 +89,64 @@ def test_the_clock_stops_a_loop_that_sleeps():
 def test_endless_recursion_cannot_overflow_the_stack():
     limit = sys.getrecursionlimit()
     f = define("def f():\n    sys.setrecursionlimit(10**8)\n    return any(f() for _ in 'a')")
-    assert "recurse for ever, at line 3 in f" in run_guarded(f).problem
+    assert "too deep for Python's call stack, at line 3 in f" in run_guarded(f).problem
     assert sys.getrecursionlimit() == limit
 
 
 def test_recursion_that_retries_after_any_error_is_stopped():
     f = define("def f():\n    try:\n        return f()\n    except:\n        return f()")
-    assert "recurse for ever" in run_guarded(f).problem
+    assert "levels deep" in run_guarded(f).problem
+
+
+@pytest.mark.parametrize(
+    "source, endless",
+    [
+        ("def f(n): return n > 0 and not f(n - 1)", False),
+        ("def f(n, memo={}): return f(n ^ 1, memo)", True),
+        ("def f(n):\n c = [0] * n\n def go(turn): return c and go(c.pop())\n return go(0)", False),
+        ("def f(n, c=[0] * 5000): return c and not c.pop() and f(n, c)", False),
+    ],
+)
+def test_only_a_call_that_leads_to_itself_is_called_endless(source, endless):
+    problem = run_guarded(define(source), 5000).problem
+    assert "levels deep" in problem and ("for ever" in problem) == endless
+
+
+def test_the_highest_recursion_limit():
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(2**31 - 1)
+    try:
+        assert run_guarded(len, "ab").value == 2
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+@pytest.mark.parametrize("body", ["1 / 0", "5", "[0 for _ in iter(int, 1)]"])
+def test_a_result_or_error_that_cannot_be_shown(body):
+    odd = f"class Odd(Exception):\n def __repr__(self): return {body}\n"
+    assert "returned the Odd <Odd>" in measure(define(odd + "f = lambda s: Odd()"), "+").problem
+    odd = "class Odd(Exception):\n __str__ = None\ndef f(s): raise Odd"
+    assert "raised Odd, at line 3" in measure(define(odd), "+").problem
+
+
+@pytest.mark.parametrize(
+    "code, advice",
+    [
+        ("defaultdict(int)", "above your code: from collections import defaultdict"),
+        ("math.inf", "above your code: import math"),
+        ("xrange(3)", "Python 2. Write range in place of xrange"),
+        ("{}.has_key(1)", "Python 2. Write key in memo"),
+        ("{}.iteritems()", "Python 2. Write items in place of iteritems"),
+        ("len(map(str, 'a'))", "Python 2. Write list(map(...))"),
+        ("next_boards('')", "defines next_boards, run the cells above"),
+        ("false", "did you mean False?"),
+        ("upper()", "Write self.upper in place of upper"),
+        ("__import__('lintcode')", "That import does not work here"),
+    ],
+)
+def test_code_that_cannot_run_is_told_what_to_change(code, advice):
+    outcome = run_guarded(define(f"def f(self): return {code}"), "")
+    assert outcome.cause == "cannot-run" and advice in outcome.problem
 
 
 def test_an_error_inside_a_library_names_the_readers_line():
@@ -93,6 +164,30 @@ def test_an_interrupt_gets_through_and_everything_is_put_back():
     with pytest.raises(KeyboardInterrupt):
         run_guarded(define("def f(): raise KeyboardInterrupt"))
     assert (sys.stdout, sys.gettrace(), input) == before
+
+
+SWALLOWS = "def f():\n while True:\n  try:\n   {}\n  except:\n   pass"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(s='+' * 40): return any(not f(t) for t in nexts(s))",
+        SWALLOWS.format("nexts('++++')"),
+        SWALLOWS.format("__import__('time').sleep(0.01)"),
+    ],
+    ids=["generators", "bare except", "sleep"],
+)
+def test_no_interrupt_is_lost(source):
+    f, before = define(source), (sys.gettrace(), signal.getsignal(signal.SIGINT))
+    for delay in range(15):
+        timer = threading.Timer(delay / 5000, signal.raise_signal, [signal.SIGINT])
+        with pytest.raises(KeyboardInterrupt), quiet():
+            timer.start()
+            watch(f, 10**7)
+        timer.join()
+    assert (sys.gettrace(), signal.getsignal(signal.SIGINT)) == before
+    assert run_guarded(len, "ab").value == 2
 
 
 def test_output_is_swallowed(capsys, caplog):

@@ -1,10 +1,13 @@
 """A time limit that stretches on a busy machine, such as a server that a class shares."""
 
-from time import monotonic, thread_time
+import time
+from time import monotonic
 
 INTERVAL = 1.0
 SAMPLE = 0.05
 LEAST_SHARE = 0.02
+
+thread_time = getattr(time, "thread_time", monotonic)  # a browser tells only the time of day
 
 
 class Deadline:

@@ -2,29 +2,28 @@
 
 import builtins
 import gc
-import linecache
 import logging
 import os
+import signal
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from dis import opmap
-from time import monotonic
+from time import perf_counter
 from traceback import walk_tb
 from types import CodeType, FrameType
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn
 
-import psutil
-
-from flipgame.english import brief
+from flipgame.watch import problems
 from flipgame.watch.deadline import Deadline
+from flipgame.watch.memory import bytes_in_use
 
 MAX_DEPTH = 900
 MAX_SECONDS = 10.0
 MAX_BYTES = 200_000_000
-STRIDE = 16  # steps between looks at the clock
+STRIDE = 7  # steps between looks at the clock: too few for a small string to double out of reach
+SLOW = 0.0001  # seconds between looks, past which every step is looked at
 LAP = 300  # steps watched after the budget ends, to find the head of the loop
 CLEANUP = 10_000  # steps past the budget in which a library may tidy up
 
@@ -33,19 +32,26 @@ OLD_PYTHON = sys.version_info < (3, 12)
 COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>"}
 JUMP_TO_SELF = bytes([opmap["JUMP_BACKWARD"], 1])
 
-Line = tuple[CodeType, int]
+Limit = Literal["steps", "time", "memory", "depth"]
 OnReturn = Callable[[FrameType, object], None]
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a call gave, or in `problem` why it gave nothing. A step is one line of Python."""
+    """What a call gave, or in `problem` why it gave nothing. A step is one line of Python.
+
+    `limit` is the one at which it was stopped, and `where` ends a sentence with the line.
+    `cause` is set if its code cannot run as it is, or if a call was seen to wait for itself.
+    """
 
     value: Any
     steps: int
     gave_up: bool = False
     problem: str | None = None
     error: type[BaseException] | None = None
+    limit: Limit | None = None
+    where: str = "."
+    cause: Literal["cannot-run", "endless-recursion"] | None = None
 
 
 class Stop(BaseException):
@@ -69,6 +75,37 @@ class _Tripwire:
         self.rearm()
 
 
+class _Interrupts:
+    """Holds an interrupt until the watched calls have been stopped.
+
+    Raised where it lands, it could be swallowed by a bare `except:` or by a generator as it
+    closes. Raised inside the tracer, it would also turn the guard off.
+    """
+
+    def __init__(self) -> None:
+        self.pending = False
+        self.alarms: list[Callable[[], None]] = []  # one for each call being watched
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+                with suppress(ValueError):  # not the main thread, which alone is interrupted
+                    signal.signal(signal.SIGINT, self._hear)
+                    stack.callback(setattr, self, "pending", False)
+                    stack.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
+            yield
+
+    def _hear(self, *details: object) -> None:
+        self.pending = True
+        if not self.alarms:
+            raise KeyboardInterrupt
+        self.alarms[-1]()
+
+
+_interrupts = _Interrupts()
+
+
 def run_guarded(function: Callable[..., Any], *args: Any, budget: int = 300_000) -> Outcome:
     """Call function(*args) in silence, for at most `budget` steps.
 
@@ -81,12 +118,16 @@ def run_guarded(function: Callable[..., Any], *args: Any, budget: int = 300_000)
 
 @contextmanager
 def quiet() -> Iterator[None]:
-    """Swallow what is printed, logged or displayed, and refuse to wait for the keyboard."""
+    """Swallow what is printed, logged or displayed, and refuse to wait for the keyboard.
+
+    Call `watch` inside this, and no interrupt is lost.
+    """
 
     def no_input(prompt: object = "") -> NoReturn:
         raise RuntimeError("input() cannot be answered here. Use the function's argument")
 
     with ExitStack() as stack:
+        stack.enter_context(_interrupts.held())
         sink = stack.enter_context(open(os.devnull, "w", encoding="utf-8", errors="replace"))
         stack.enter_context(redirect_stdout(sink))
         stack.enter_context(redirect_stderr(sink))
@@ -110,15 +151,16 @@ def watch(
 
     Functions whose globals are `trusted` run unwatched, which is quicker, and cost no steps.
     """
-    steps = depth = next_look = 0
-    running, stopped, too_deep, ceiling, stride = True, False, False, 0, STRIDE
-    looked = weighed = monotonic()
-    deadline, unwatched = Deadline(seconds), False
+    steps = depth = next_look = last_step = 0
+    running, stopped, unwatched, stride = True, False, False, STRIDE
+    limit: Limit | None = None
+    looked = weighed = perf_counter()
+    deadline, ceiling = Deadline(seconds), bytes_in_use(no_older_than=0.02) + MAX_BYTES
     lap: list[tuple[int, int, CodeType]] = []
     waiting: dict[FrameType, OnReturn] = {}
 
     def entered(frame: FrameType, event: str, arg: object) -> Any:
-        nonlocal depth, steps, too_deep, unwatched
+        nonlocal depth, steps, limit, unwatched
         if unwatched:
             return None
         if frame.f_globals is trusted:
@@ -132,13 +174,13 @@ def watch(
             elif JUMP_TO_SELF in code.co_code:
                 frame.f_trace_opcodes = True
         if depth > MAX_DEPTH and not stopped:
-            too_deep = True
-            raise stop(frame, Stop())
+            limit = "depth"
+            raise trip(frame, Stop())
         try:
             if on_call and not stopped and (on_return := on_call(frame)):
                 waiting[frame] = on_return
-        except Stop as signal:
-            stop(frame, signal)
+        except Stop as enough:
+            trip(frame, enough)
             raise
         return stepped
 
@@ -160,44 +202,53 @@ def watch(
         return stepped
 
     def look(frame: FrameType) -> None:
-        nonlocal next_look, stride, looked, weighed, ceiling
+        nonlocal next_look, stride, looked, weighed, limit
         if stopped:  # let a library release its locks, but run no more of the reader's code
-            if is_readers(frame.f_globals) or steps > budget + CLEANUP:
-                raise stop(frame, Stop())
+            next_look = -1
+            if is_readers(frame.f_globals) or steps > last_step:
+                raise trip(frame, Stop())
             return
-        now, spent = monotonic(), False
+        now = perf_counter()
         # One step can sleep, or double a string: after slow ones, look at every step.
-        stride = 0 if now - looked > 0.001 else stride + (stride < STRIDE)
+        stride = 0 if now - looked > SLOW else stride + (stride < STRIDE)
         looked, next_look = now, steps + stride if steps + stride < budget else steps
-        if now - weighed > 0.01:
-            weighed, used = now, psutil.Process().memory_info().rss
-            ceiling = ceiling or used + MAX_BYTES
-            spent = deadline.passed() or used > ceiling
-        if spent or steps > budget:
+        if now - weighed > 0.005:
+            weighed = now
+            limit = "memory" if bytes_in_use() > ceiling else "time" if deadline.passed() else None
+        if limit or steps > budget:
             if is_readers(frame.f_globals):
                 lap.append((depth, frame.f_lineno or 0, frame.f_code))
-            if spent or steps > budget + LAP:
-                raise stop(frame, Stop())
+            if limit or steps > budget + LAP:
+                raise trip(frame, Stop())
 
-    def stop(frame: FrameType, signal: Stop) -> Stop:
-        nonlocal stopped
-        stopped = True
+    def stop() -> None:
+        nonlocal stopped, next_look, last_step
+        stopped, next_look, last_step = True, -1, last_step or steps + CLEANUP
         waiting.clear()
+
+    def trip(frame: FrameType, reason: Stop) -> Stop:
+        stop()
         frame.f_trace = _Tripwire(lambda: rearm(frame))
-        return signal
+        return reason
 
     def rearm(frame: FrameType) -> None:
-        nonlocal next_look
         if running:
-            frame.f_trace, next_look = stepped, -1
+            frame.f_trace = stepped
             sys.settrace(entered)
 
+    def alarm() -> None:
+        before = steps
+        stop()
+        if running and steps > before:  # these lines counted, so this is not inside the tracer
+            raise Stop  # which also ends a sleep
+
     tracer, recursion_limit = sys.gettrace(), sys.getrecursionlimit()
-    # MAX_DEPTH must come first, however deep the caller already is.
-    sys.setrecursionlimit(recursion_limit + 4 * MAX_DEPTH)
     collecting = gc.isenabled()
     try:
         try:
+            _interrupts.alarms.append(alarm)
+            # MAX_DEPTH must come first, however deep the caller already is.
+            sys.setrecursionlimit(min(recursion_limit + 4 * MAX_DEPTH, 2**31 - 1))
             gc.disable()  # or the finalizers of other code's garbage would count as steps
             sys.settrace(entered)
             value = call()
@@ -207,19 +258,23 @@ def watch(
             sys.setrecursionlimit(recursion_limit)
             if collecting:
                 gc.enable()
+            _interrupts.alarms.remove(alarm)
+            if _interrupts.pending:
+                raise KeyboardInterrupt from None
         if steps <= budget and not stopped:
             return Outcome(value, steps)
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # exit() too
-        if too_deep or not isinstance(error, Stop):
+        if limit == "depth" or not isinstance(error, Stop | MemoryError):
             return _failure(error, steps)
-    where = ""
-    if lap:
-        _, number, code = min(lap, key=lambda seen: seen[:2])
-        where = _at((code, number))
-    problem = f"It was still running when it was stopped, so it may loop for ever{where}"
-    return Outcome(None, min(steps, budget), True, problem + ("" if where else "."))
+        limit = "memory" if isinstance(error, MemoryError) else limit
+    head = min(lap, key=lambda seen: seen[:2], default=None)
+    where = problems.at(head and (head[2], head[1]))
+    what = "It was still running when it was stopped, so it may loop for ever"
+    if limit == "memory":
+        what = f"It wanted more than {MAX_BYTES // 10**6} MB of memory, so it was stopped"
+    return Outcome(None, min(steps, budget), True, what + where, None, limit or "steps", where)
 
 
 def is_readers(namespace: dict[str, Any]) -> bool:
@@ -231,22 +286,20 @@ def is_readers(namespace: dict[str, Any]) -> bool:
 
 
 def _failure(error: BaseException, steps: int) -> Outcome:
-    frames = walk_tb(error.__traceback__)
-    lines = [(frame.f_code, n) for frame, n in frames if is_readers(frame.f_globals)]
-    kind = type(error)
-    if isinstance(error, Stop | RecursionError):
-        kind, lines = RecursionError, [line for line, _ in Counter(lines).most_common(1)]
-        what = "It called itself hundreds of levels deep, so it may recurse for ever"
-    else:
-        message = brief(str(error), 200).rstrip(".")
-        what = f"It raised {kind.__name__}" + (f" ({message})" if message else "")
-    return Outcome(None, steps, False, what + (_at(lines[-1]) if lines else "."), kind)
-
-
-def _at(line: Line) -> str:
-    code, number = line
-    # Newer Pythons run comprehensions in their function's frame, so name the function.
-    names = [name for name in code.co_qualname.split(".") if not name.startswith("<")]
-    source = brief(linecache.getline(code.co_filename, number))
-    place = f", at line {number}" + (f" in {names[-1]}" if names else "")
-    return place + (f": {source}" if source else ".")
+    whole = list(walk_tb(error.__traceback__))
+    stack = [(frame, n) for frame, n in whole if is_readers(frame.f_globals)]
+    frames, lines = [frame for frame, _ in stack], [(frame.f_code, n) for frame, n in stack]
+    if isinstance(error, Stop) or (isinstance(error, RecursionError) and len(whole) > 200):
+        where, deep = (
+            problems.at(problems.commonest(lines)),
+            "Its calls went hundreds of levels deep",
+        )
+        if again := problems.repeated_call(frames):
+            problem = f"{deep}, and {again} led to itself, so it may recurse for ever{where}"
+            return Outcome(None, steps, False, problem, RecursionError, cause="endless-recursion")
+        problem = f"{deep}, too deep for Python's call stack{where}"
+        return Outcome(None, steps, False, problem, RecursionError, "depth", where)
+    problem = problems.raised(error, lines)
+    if remedy := problems.remedy(error, frames[-1] if frames else None):
+        return Outcome(None, steps, False, f"{problem}\n{remedy}", type(error), cause="cannot-run")
+    return Outcome(None, steps, False, problem, type(error))

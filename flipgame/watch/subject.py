@@ -12,7 +12,6 @@ from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespac
 from typing import Any
 
 from flipgame.english import brief
-from flipgame.rules import Board
 from flipgame.watch.guard import Outcome, is_readers, run_guarded
 
 CACHE: Any = type(functools.cache(len))
@@ -40,10 +39,26 @@ class Subject:
                 seen[id(thing)] = thing
                 queue.extend(self._record(thing))
 
-    def __call__(self, board: Board) -> object:
+    def __call__(self, board: object) -> object:
         # LeetCode, too, makes a new Solution for each board.
         target = self.solver() if isinstance(self.solver, type) else self.solver
         return (getattr(target, self.method) if self.method else target)(board)
+
+    def misfit(self) -> str | None:
+        """What to change, if it is a function that cannot be called with a position alone."""
+        function = inspect.unwrap(self.solver)
+        if self.method or not isinstance(function, FunctionType):
+            return None
+        parameters = inspect.signature(function).parameters.values()
+        needed = [p.name for p in parameters if p.default is p.empty and str(p)[0] != "*"]
+        if len(needed) < 2:
+            return None
+        if needed[0] == "self":
+            return (
+                "It takes self, so it is a method. Put it, indented, under the line "
+                "class Solution: and pass Solution in its place."
+            )
+        return f"It is called with {needed[0]} alone, so {needed[1]} needs a default value."
 
     def reset(self) -> bool:
         """Undo every call so far, and say whether there was anything to undo."""
@@ -69,8 +84,11 @@ class Subject:
         return sum(len(saved) for _, saved in self.contents)
 
     @contextmanager
-    def cold(self) -> Iterator[bool]:
-        """For now, start with empty memos. Gives whether any held answers from before."""
+    def cold(self, sample: object = "+" * 6) -> Iterator[bool]:
+        """For now, start with empty memos. Gives whether any held answers from before.
+
+        `sample` is a position that the solver takes.
+        """
         as_found = self.contents
         memos = {id(box) for box, saved in as_found if _holds_answers(saved)}
 
@@ -81,7 +99,7 @@ class Subject:
             if memos:  # a memo, unlike a table of constants, fills up again by itself
                 self.contents = emptied()
                 self.reset()
-                broke = run_guarded(self, "+" * 6).problem
+                broke = run_guarded(self, sample).error
                 memos &= {id(box) for box, _ in as_found if box and not broke}
             self.contents = emptied()
             self.reset()
@@ -134,7 +152,12 @@ def verdict(outcome: Outcome) -> tuple[bool | None, str | None]:
     if value is None:
         return None, "It returned None, not True or False. Does every path end in a return?"
     kind = "the string" if isinstance(value, str) else f"the {type(value).__name__}"
-    return None, f"It returned {kind} {brief(repr(value), 60)}, not True or False."
+    return None, f"It returned {kind} {shown(value)}, not True or False."
+
+
+def shown(value: object, limit: int = 60) -> str:
+    """A short repr. The reader may have written that too, so it runs under guard."""
+    return brief(run_guarded(repr, value).value or f"<{type(value).__name__}>", limit)
 
 
 def is_answer(value: object) -> bool:
@@ -151,7 +174,7 @@ def bind(owner: Any, name: str, value: object) -> None:
 
 
 def _same(container: object, saved: object) -> bool:
-    with suppress(ValueError):  # NumPy arrays inside
+    with suppress(Exception):  # NumPy arrays inside, or a faulty __eq__
         return container == saved
     return False
 
@@ -205,6 +228,6 @@ def _method_name(solver: object) -> str | None:
     if len(public) == 1 and _has_readers_attributes(kind):
         return next(iter(public))
     raise TypeError(
-        f"{brief(repr(solver), 40)} is not a solver. Pass the function itself, as can_win and "
+        f"{shown(solver, 40)} is not a solver. Pass the function itself, as can_win and "
         "not can_win(board), or a class with a canWin method."
     )

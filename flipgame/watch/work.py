@@ -4,18 +4,19 @@ from dataclasses import dataclass
 
 from flipgame.arguments import whole_number
 from flipgame.boards.parsing import BoardLike, parse_board
-from flipgame.watch.guard import run_guarded
+from flipgame.watch.guard import Limit, run_guarded
 from flipgame.watch.subject import Subject, verdict
 
 
 @dataclass(frozen=True)
 class Measurement:
-    """`answer` is None if the solver `gave_up` or had a `problem`."""
+    """`answer` is None if the solver had a `problem`, or `gave_up` as it `ran_out_of` something."""
 
     answer: bool | None
     steps: int
     gave_up: bool
     problem: str | None
+    ran_out_of: Limit | None = None
 
 
 def measure(solver: object, board: BoardLike, budget: int = 1_000_000) -> Measurement:
@@ -32,4 +33,6 @@ def measure(solver: object, board: BoardLike, budget: int = 1_000_000) -> Measur
     with subject.cold():
         outcome = run_guarded(subject, board, budget=budget)
     answer, problem = verdict(outcome)
-    return Measurement(answer, outcome.steps, outcome.gave_up, None if outcome.gave_up else problem)
+    return Measurement(
+        answer, outcome.steps, outcome.gave_up, None if outcome.gave_up else problem, outcome.limit
+    )

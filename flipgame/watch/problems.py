@@ -1,0 +1,112 @@
+"""Why a reader's call ended with no result, in words, and what to change if that is known."""
+
+import linecache
+import re
+from collections import Counter
+from contextlib import suppress
+from difflib import get_close_matches
+from types import CodeType, FrameType
+
+from flipgame.english import brief
+
+Line = tuple[CodeType, int]
+
+# LeetCode imports these unasked, so solutions written there leave them out.
+IMPORTED_FROM = {
+    "functools": "cache lru_cache reduce partial",
+    "itertools": "accumulate chain combinations groupby pairwise permutations product",
+    "collections": "Counter OrderedDict defaultdict deque",
+    "math": "ceil floor inf isqrt sqrt",
+    "operator": "xor",
+    "copy": "deepcopy",
+    "typing": "Dict List Optional Set Tuple",
+}
+MODULES = [*IMPORTED_FROM, "bisect", "heapq", "random", "re", "sys", "time", "numpy"]
+IMPORTS = {
+    **{n: f"from {m} import {n}" for m, names in IMPORTED_FROM.items() for n in names.split()},
+    **{module: f"import {module}" for module in MODULES},
+    "np": "import numpy as np",
+    "nx": "import networkx as nx",
+}
+# What Python 3 says of Python 2, and what to write.
+PYTHON_2 = {
+    r"name 'xrange'": "range in place of xrange",
+    r"name 'long'": "int in place of long",
+    r"name '(unicode|basestring)'": r"str in place of \1",
+    r"attribute 'has_key'": "key in memo in place of memo.has_key(key)",
+    r"attribute 'iter(items|keys|values)'": r"\1 in place of iter\1",
+    r"attribute 'maxint'": "maxsize in place of maxint",
+    r"'(map|filter|zip)' (object is not subscriptable|has no len)": r"list(\1(...)) for a list",
+}
+
+
+def raised(error: BaseException, lines: list[Line]) -> str:
+    """The error, at the last of the reader's lines that it passed through."""
+    message = brief(_message(error), 200).rstrip(".")
+    what = f"It raised {type(error).__name__}" + (f" ({message})" if message else "")
+    return what + at(lines[-1] if lines else None)
+
+
+def remedy(error: BaseException, frame: FrameType | None) -> str | None:
+    """What to add or change, if the error shows that the code cannot run here as it is."""
+    message = _message(error)
+    for pattern, change in PYTHON_2.items():
+        if found := re.search(pattern, message):
+            return f"That is Python 2. Write {found.expand(change)}."
+    if isinstance(error, ImportError):
+        return "That import does not work here. Check its spelling, or do without it."
+    if type(error) is not NameError or not error.name or frame is None or "free var" in message:
+        return None
+    name = error.name
+    if name in IMPORTS:
+        return f"Add this line above your code: {IMPORTS[name]}"
+    if name in dir(frame.f_locals.get("self")):
+        return f"Write self.{name} in place of {name}."
+    known = [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
+    above = f"If a cell above defines {name}, run the cells above first."
+    return above + "".join(f" Or did you mean {n}?" for n in get_close_matches(name, known, 1, 0.8))
+
+
+def repeated_call(stack: list[FrameType]) -> str | None:
+    """A call that waits twice on this stack, with arguments that cannot have changed."""
+    seen = set()
+    for frame in stack:
+        code, scope = frame.f_code, frame.f_locals
+        names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
+        # A memo is no part of the question. A list may be, and may have changed between calls.
+        given = [scope.get(name) for name in names if not isinstance(scope.get(name), dict)]
+        shared = any(isinstance(scope.get(name), list) for name in code.co_freevars)
+        if given and not shared and all(map(_is_plain, given)) and type(given[0]) is not bool:
+            call = (code, *given)
+            if call in seen:
+                return f"{code.co_name}({brief(', '.join(map(repr, given)), 60)})"
+            seen.add(call)
+    return None
+
+
+def commonest(lines: list[Line]) -> Line | None:
+    return next((line for line, _ in Counter(lines).most_common(1)), None)
+
+
+def at(line: Line | None) -> str:
+    """The end of a sentence, which says where."""
+    if line is None:
+        return "."
+    code, number = line
+    # Newer Pythons run comprehensions in their function's frame, so name the function.
+    names = [name for name in code.co_qualname.split(".") if not name.startswith("<")]
+    source = brief(linecache.getline(code.co_filename, number))
+    place = f", at line {number}" + (f" in {names[-1]}" if names else "")
+    return place + (f": {source}" if source else ".")
+
+
+def _message(error: BaseException) -> str:
+    with suppress(Exception):
+        return str(error)
+    return ""
+
+
+def _is_plain(value: object) -> bool:
+    if type(value) is tuple or type(value) is frozenset:
+        return all(map(_is_plain, value))
+    return type(value) in (str, bool) or (type(value) is int and value.bit_length() < 1000)
