@@ -1,0 +1,31 @@
+"""What a watched solver is asked about: a board, or a position of another game."""
+
+from numbers import Number
+
+from flipgame.boards.parsing import parse_board
+from flipgame.errors import BoardError, GameError
+from flipgame.game import Game, Position, hashable
+
+
+def read_position(given: Position, game: Game | None = None) -> Position:
+    """A game's position as it is. With no game, a board if it can be, else a number or a tuple.
+
+    >>> read_position(("+", "-")), read_position(7), read_position((3, 4))
+    ('+-', 7, (3, 4))
+    """
+    if game is not None:
+        if not isinstance(game, Game):
+            raise GameError("game= takes a Game. Make one from its moves: Game(next_positions).")
+        return hashable(given)
+    try:
+        return parse_board(given)
+    except BoardError:
+        mistyped = isinstance(given, tuple) and {"+", "-"} & {c for c in given if type(c) is str}
+        if mistyped or isinstance(given, bool) or not isinstance(given, Number | tuple):
+            raise
+    return given
+
+
+def is_board(position: Position, game: Game | None) -> bool:
+    """Is this, as `read_position` gave it, a board of the Flip Game?"""
+    return game is None and isinstance(position, str)
