@@ -1,7 +1,7 @@
 """The calls that a recursive solver makes, one to a line, indented by depth."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from flipgame import rules
 from flipgame.boards.parsing import BoardLike, parse_board
@@ -79,6 +79,18 @@ def picture(recordings: Sequence[Trace], steps: int | None = None, rows: int = M
         legend.append(marks.halo_entry("active", "on the call stack"))
     title = f"On {named(recordings[0].board)}, {' and '.join(totals)}"
     return sheet.captioned(title, " ".join(notes), legend)
+
+
+def one_call(recording: Trace, index: int, title: str) -> Sheet:
+    """One call, and under it the calls that it made itself."""
+    sheet, now = Sheet(), moment(recording, None)
+    children = [i for i, call in enumerate(recording.calls) if call.parent == index]
+    part = Trace(recording.board, recording.name, game=recording.game)
+    part.calls = [replace(recording.calls[i], parent=0) for i in [index, *children]]
+    part.calls[0].parent = None
+    now.returned = [n for n, i in enumerate([index, *children]) if i in now.returned]
+    _outline(sheet, part, now, range(min(len(part.calls), MAX_ROWS)), 0, BODY_WIDTH / 2)
+    return sheet.captioned(title, "", [*marks.VERDICTS, marks.JUST_FLIPPED])
 
 
 def _outline(

@@ -1,306 +1,257 @@
-"""Record the calls that a recursive solver makes.
+"""The calls that a recursive solver makes, and what its memos hold along the way.
 
-A first, short run finds out which functions recurse. A second run records only those.
+A first, short run finds out which functions recurse (recursion.py). A second records their calls
+(recording.py). Only then is the record read: its labels, its memos and its verdicts.
 """
 
-import functools
-import inspect
-import reprlib
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
-from types import CodeType, FrameType
-from typing import Any, Literal
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from types import FrameType
+from typing import Any
 
 from flipgame.arguments import whole_number
-from flipgame.boards import checked
-from flipgame.boards.parsing import BoardLike, parse_board
-from flipgame.english import brief
 from flipgame.errors import TooBigError
-from flipgame.rules import Board
-from flipgame.watch.guard import OnReturn, Outcome, Stop, is_readers, quiet, watch
-from flipgame.watch.subject import CACHE, Subject, bind, is_answer, verdict
+from flipgame.game import Game, Position, label
+from flipgame.watch import memos, verdicts
+from flipgame.watch.guard import Stop, run_guarded
+from flipgame.watch.labels import Question, Reader, text_of
+from flipgame.watch.positions import is_board, read_position
+from flipgame.watch.recording import Run, Step
+from flipgame.watch.recursion import Recursion, find_recursion, observe
+from flipgame.watch.scopes import UNKNOWN, as_board, frozen
+from flipgame.watch.subject import Subject, verdict
+from flipgame.watch.tables import GONE
 
 MAX_CALLS = 2_000_000
 MAX_TRACED = 100_000
-SCOUTED_CALLS = 1000
 LONGEST_SAMPLE = 30
-STEPS_PER_CALL = 200
-SPARE_STEPS = 2_000_000
-
-Scope = dict[str, Any]
+# A short board may not show how a solver works, so this one is run too. It is lost, so every
+# first move is tried, and lopsided, so a bitmask shows which end is which.
+KNOWN_BOARD = "-+++++++++--"
+KNOWN_CALLS = 150
+STEPS_PER_LABEL = 20_000
 
 
 @dataclass
 class Call:
-    """One call. `hit`: a memo answered it. `stored`: its answer went into a memo."""
+    """One call of `function`, which gave `value`.
+
+    `result` is that value as a verdict for the player to move, and None unless it is known to be
+    one. `hit`: a memo answered it. `stored`: its answer went into a memo.
+    """
 
     parent: int | None
-    board: Board | None
+    board: Position
     label: str
     result: bool | None = None
     hit: bool = False
     stored: bool = False
+    value: Any = None
+    function: str = ""
+    raised: bool = False
+    shown_value: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a memo held under a key, from a step on. `call` is the one whose answer it is."""
+
+    step: int
+    key: Any
+    value: Any
+    board: Position
+    label: str
+    shown_value: str
+    call: int | None
+
+
+@dataclass
+class Memo:
+    """A table of answers that exists from step `born`, and that the `users` could see."""
+
+    name: str
+    born: int
+    users: set[int] = field(repr=False)
+    history: list[Entry] = field(repr=False)
+
+    def entries(self, steps: int | None = None) -> list[Entry]:
+        """What it held after so many steps, or at the end, the oldest entry first."""
+        held: dict[Any, Entry] = {}
+        for entry in self.history:
+            if steps is not None and entry.step >= steps:
+                break
+            held[entry.key] = entry
+            if entry.value is GONE:
+                del held[entry.key]
+        return list(held.values())
 
 
 @dataclass
 class Trace:
     """The calls in order, the root first, and each moment when one began or ended."""
 
-    board: Board
+    board: Position
     name: str
     calls: list[Call] = field(default_factory=list, repr=False)
-    steps: list[tuple[Literal["call", "return"], int]] = field(default_factory=list, repr=False)
+    steps: list[Step] = field(default_factory=list, repr=False)
     complete: bool = True
     problem: str | None = None
+    note: str | None = None
+    memos: list[Memo] = field(default_factory=list, repr=False)
+    game: Game | None = field(default=None, repr=False)
 
 
-def trace(solver: object, board: BoardLike, limit: int = 2000) -> Trace:
-    """The first `limit` calls of the solver's recursive function.
+def trace(solver: object, board: Position, limit: int = 2000, *, game: Game | None = None) -> Trace:
+    """The first `limit` calls of the solver's recursive function, on a board or another position.
 
     >>> from flipgame import SOLVERS
     >>> [(call.board, call.result) for call in trace(SOLVERS["backtracking"], "++++").calls]
     [('++++', True), ('--++', True), ('----', False), ('+--+', False)]
     """
-    board, limit = parse_board(board), max(1, whole_number(limit, "A limit"))
+    board, limit = read_position(board, game), max(1, whole_number(limit, "A limit"))
     if limit > MAX_TRACED:
         raise TooBigError(f"A trace holds at most {MAX_TRACED:,} calls. Use count_calls.")
-    subject = Subject(solver)
-    recursive = _recursive_codes(subject, board)
-    record = Trace(board, subject.name)
-    calls, steps = record.calls, record.steps
-    open_calls: list[int] = []
+    subject, boards = Subject(solver), is_board(board, game)
+    recursion = find_recursion(subject, _samples(board, game))
+    runs = [run := Run(subject, board, recursion, limit)]
+    if boards:
+        runs.append(Run(subject, KNOWN_BOARD, recursion, KNOWN_CALLS * bool(run.calls) or 1))
+    reader = Reader(runs, boards)
+    asked = [[reader.question(call, each.position) for call in each.calls] for each in runs]
+    found = list(memos.filings(run, asked[0]))
+    hits = memos.hits(run, asked[0], found)
+    stored = {index for filing in found for index in filing.stored}
+    results = verdicts.results(subject, runs, asked)
+    all_verdicts = all(r is not None for r, c in zip(results, run.calls, strict=True) if c.returned)
 
-    def begin(code: CodeType, scope: Scope) -> int:
-        if len(calls) >= limit:
-            record.complete = False
-            raise Stop
-        steps.append(("call", len(calls)))
-        calls.append(Call(open_calls[-1] if open_calls else None, *_position(code, scope)))
-        open_calls.append(len(calls) - 1)
-        return len(calls) - 1
-
-    def end(value: Any) -> Call:
-        steps.append(("return", open_calls[-1]))
-        call = calls[open_calls.pop()]
-        call.result = bool(value > 0) if is_answer(value) else None  # negamax loses with -1
-        return call
-
-    def on_call(frame: FrameType) -> OnReturn | None:
-        if frame.f_code not in recursive:
-            return None
-        index = begin(frame.f_code, frame.f_locals)
-        keys = _keys(frame, calls[index].board)
-        before = {id(memo): (len(memo), _holds(memo, keys)) for memo in _memos(frame)}
-
-        def on_return(frame: FrameType, value: object) -> None:
-            call = end(value)
-            call.stored = frame.f_code in cached
-            # A key that the call works out, such as sorted runs, shows only now.
-            late = [v for v in frame.f_locals.values() if isinstance(v, str | tuple | frozenset)]
-            for memo in _memos(frame):
-                size, held = before.get(id(memo), (0, False))
-                if len(memo) > size:
-                    call.stored |= not held and (_holds(memo, keys) or next(reversed(memo)) in late)
-                elif index == len(calls) - 1:
-                    call.hit |= _holds(memo, keys + late, value)
-
-        return on_return
-
-    def on_hit(code: CodeType, scope: Scope, value: object) -> None:
-        if code in recursive:
-            begin(code, scope)
-            end(value).hit = True
-
-    cached: set[CodeType] = set()
-    outcome = _observe(subject, board, limit, on_call, on_hit, cached)
-    answer, problem = verdict(outcome)
-    if outcome.problem:  # calls that an exception passed through never returned
-        while steps and steps[-1][0] == "return" and calls[steps[-1][1]].result is None:
-            calls[steps.pop()[1]].stored = False
-    if record.complete:
-        record.complete, record.problem = not outcome.problem, problem
-    else:
-        record.problem = f"The record stops at {limit:,} calls. Try a shorter board."
-    if sum(call.parent is None for call in calls) != 1:
-        _add_root(record, answer)
+    record = Trace(board, subject.name, steps=run.steps, game=game)
+    name = partial(_named, boards, game)
+    for i, (seen, question) in enumerate(zip(run.calls, asked[0], strict=True)):
+        call = Call(seen.parent, question.position, _label(question, name, all_verdicts))
+        call.function = seen.name if seen.name.isidentifier() else subject.name
+        call.result, call.hit, call.stored = results[i], i in hits, i in stored
+        call.value, call.raised = seen.value, seen.raised
+        call.shown_value = _text(seen.value) if seen.returned else ""
+        record.calls.append(call)
+    record.memos = [_memo(filing, partial(reader.read, start=board), name) for filing in found]
+    answer, record.problem = verdict(run.outcome)
+    record.complete = not run.outcome.problem
+    if run.cut:
+        smaller = "shorter board" if boards else "smaller position"
+        record.problem = f"The record stops at {limit:,} calls. Try a {smaller}."
+    if len(run.tops) != 1:
+        value = run.outcome.value
+        root = Call(None, board, name(board), answer, value=value, function=subject.name)
+        root.shown_value = _text(value) if record.complete else ""
+        _add_root(record, root)
+    record.note = _note(record, recursion)
     return record
 
 
-def count_calls(solver: object, board: BoardLike) -> int:
+def count_calls(solver: object, board: Position, *, game: Game | None = None) -> int:
     """How often the recursive function is called, memo hits included, up to 2,000,000.
 
     >>> from flipgame import SOLVERS
     >>> count_calls(SOLVERS["backtracking"], "++++")
     4
     """
-    board, subject = parse_board(board), Subject(solver)
-    recursive = {id(code) for code in _recursive_codes(subject, board)}  # ids hash faster
+    board, subject = read_position(board, game), Subject(solver)
+    recursion = find_recursion(subject, _samples(board, game))
+    recorded = set(map(id, recursion.recorded))  # ids hash faster
     count = 0
 
     def on_call(frame: FrameType) -> None:
-        if id(frame.f_code) in recursive:
-            on_hit(frame.f_code)
-
-    def on_hit(code: CodeType, *details: object) -> None:
         nonlocal count
-        count += id(code) in recursive
+        if id(frame.f_code) in recorded:
+            count += 1
+            if count > MAX_CALLS:
+                raise Stop
+
+    def on_hit(cache: Any, *details: object) -> None:
+        nonlocal count
+        count += id(cache.__wrapped__.__code__) in recorded
         if count > MAX_CALLS:
             raise Stop
 
-    outcome = _observe(subject, board, MAX_CALLS, on_call, on_hit, set())
+    outcome = observe(subject, board, on_call, on_hit, calls=MAX_CALLS, seconds=60)
     if outcome.gave_up or outcome.error is RecursionError:
         why = f"It passed the limit of {MAX_CALLS:,}." if count > MAX_CALLS else outcome.problem
-        raise TooBigError(f"Too many calls of {subject.name} to count: try a shorter board. {why}")
+        smaller = "shorter board" if is_board(board, game) else "smaller position"
+        raise TooBigError(f"Too many calls of {subject.name} to count: try a {smaller}. {why}")
     if outcome.problem:
         raise ValueError(f"The calls of {subject.name} cannot be counted. {outcome.problem}")
     return max(count, 1)
 
 
-def _observe(
-    subject: Subject,
-    board: Board,
-    calls: int,
-    on_call: Callable[[FrameType], OnReturn | None],
-    on_hit: Callable[[CodeType, Scope, object], None],
-    cached: set[CodeType],
-) -> Outcome:
-    """Run the solver from cold. A functools cache hides its hits, so each gets a spy."""
-
-    def spy_on(cache: Any) -> Any:
-        code = getattr(cache.__wrapped__, "__code__", None)
-        if code is None:
-            return cache
-        cached.add(code)
-
-        @functools.wraps(cache, assigned=("__name__", "cache_info", "cache_clear"))
-        def spy(*args: Any, **named: Any) -> Any:
-            misses = cache.cache_info().misses
-            value = cache(*args, **named)
-            if cache.cache_info().misses == misses:
-                on_hit(code, dict(zip(code.co_varnames, args, strict=False)) | named, value)
-            return value
-
-        return spy
-
-    def new_cache(function: Any, *settings: Any) -> Any:
-        return spy_on(functools.update_wrapper(CACHE(function, *settings), function))
-
-    with subject.cold(), quiet(), ExitStack() as stack:
-        for owner, name, value in subject.bindings:
-            if isinstance(value, CACHE):
-                bind(owner, name, spy_on(value))
-            elif isinstance(value, staticmethod) and isinstance(value.__func__, CACHE):
-                bind(owner, name, staticmethod(spy_on(value.__func__)))
-        # Caches that the solver makes as it runs, on inner functions, are built by this name.
-        stack.callback(bind, functools, "_lru_cache_wrapper", CACHE)
-        bind(functools, "_lru_cache_wrapper", new_cache)
-        budget = SPARE_STEPS + STEPS_PER_CALL * calls
-        seconds = 60 if calls == MAX_CALLS else 10
-        return watch(lambda: subject(board), budget, on_call, seconds, trusted=vars(checked))
+def _samples(position: Position, game: Game | None) -> Iterator[Position]:
+    """Where to look for the recursion, the quickest first."""
+    if is_board(position, game):
+        yield from (position[:LONGEST_SAMPLE], KNOWN_BOARD)
+    if not is_board(position, game) or len(position) > LONGEST_SAMPLE:
+        yield position
 
 
-def _recursive_codes(subject: Subject, board: Board) -> set[CodeType]:
-    """The functions to record: those on a cycle of calls, less the ones that only relay."""
-    stack: list[tuple[CodeType, Board | None, str]] = []
-    cycles: dict[CodeType, None] = {}  # in the order of first entry
-    relays: set[tuple[CodeType, CodeType]] = set()
-    entered: list[CodeType] = []
-
-    def on_call(frame: FrameType) -> OnReturn | None:
-        code, module = frame.f_code, str(frame.f_globals.get("__name__"))
-        ours = module.startswith("flipgame.") and not module.startswith("flipgame.watch")
-        if code.co_flags & inspect.CO_GENERATOR or code.co_name.endswith("comp>"):
-            return None
-        if not (ours or is_readers(frame.f_globals)):
-            return None
-        shown, label = _position(code, frame.f_locals)
-        on_hit(code)
-        # A relay passes its board on unchanged, or is handed a move and no board.
-        if stack and (stack[-1][2] == label or (stack[-1][1] is None) != (shown is None)):
-            relays.update([(stack[-1][0], code), (code, stack[-1][0])])
-        stack.append((code, shown, label))
-        return on_return
-
-    def on_return(frame: FrameType, value: object) -> None:
-        stack.pop()
-
-    def on_hit(code: CodeType, *details: object) -> None:
-        entered.append(code)
-        if len(entered) > SCOUTED_CALLS and cycles:
-            raise Stop
-        codes = [caller for caller, *_ in stack]
-        if code in codes:
-            cycles.update(dict.fromkeys(codes[codes.index(code) :]))
-
-    # On a board with few moves the recursion may not show, so a known board follows.
-    for sample in (board[:LONGEST_SAMPLE], "+" * 9):
-        stack.clear()
-        _observe(subject, sample, 0, on_call, on_hit, set())
-        if cycles:
-            break
-    kept: set[CodeType] = set()
-    for code in cycles:
-        if not any((code, other) in relays for other in kept):
-            kept.add(code)
-    return kept
+def _text(value: Any) -> str:
+    """A label for any value. The reader's own `__repr__` runs under guard."""
+    if isinstance(value, int | str | None):
+        return text_of(value)
+    return run_guarded(text_of, value, budget=STEPS_PER_LABEL).value or type(value).__name__
 
 
-def _add_root(record: Trace, answer: bool | None) -> None:
+def _named(boards: bool, game: Game | None, position: Position) -> str:
+    if game is None:
+        return str(position) if boards else _text(position)
+    outcome = run_guarded(label, game, position, budget=STEPS_PER_LABEL)
+    return _text(position) if outcome.problem else str(outcome.value)
+
+
+def _label(question: Question, name: Callable[[Position], str], all_verdicts: bool) -> str:
+    """The position, and the other arguments where the meaning of the value may hang on them."""
+    known = question.position is not None
+    first = "…" if question.about is UNKNOWN else _text(question.about)
+    others = {} if known and all_verdicts else question.others
+    rest = [f"{n}={_text(v)}" if n.isidentifier() else _text(v) for n, v in others.items()]
+    return ", ".join([name(question.position) if known else first, *rest])
+
+
+def _memo(
+    filing: memos.Filing, read: Callable[[Any], Position], name: Callable[[Position], str]
+) -> Memo:
+    table, history = filing.table, []
+    for number, (step, key, value) in enumerate(table.changes):
+        # A cache's key starts with `self`, and a decorator's is a tuple of the arguments.
+        parts = [p for p in key if frozen(p) is not UNKNOWN] if type(key) is tuple else [key]
+        inner = read(key) is None and len(parts) == 1 and as_board(parts[0]) is not None
+        board = read(parts[0] if inner else key)
+        words = _text(key) if board is None else name(board)
+        shown = "" if value is GONE or isinstance(table.box, set) else _text(value)
+        owner = filing.owners.get(number)
+        is_answer = owner is not None and filing.stored.get(owner) is table.changes[number]
+        history.append(Entry(step, key, value, board, words, shown, owner if is_answer else None))
+    return Memo(table.name, table.born, table.users, history)
+
+
+def _add_root(record: Trace, root: Call) -> None:
     """Stand the solver's own call above no recursive calls, or above one search per run."""
     for call in record.calls:
         call.parent = 0 if call.parent is None else call.parent + 1
-    record.calls.insert(0, Call(None, record.board, record.board, answer))
+    record.calls.insert(0, root)
     record.steps = [("call", 0), *((kind, i + 1) for kind, i in record.steps)]
     if record.complete:
         record.steps.append(("return", 0))
+    for memo in record.memos:
+        memo.born, memo.users = memo.born + 1, {user + 1 for user in memo.users}
+        memo.history = [
+            replace(e, step=e.step + 1, call=None if e.call is None else e.call + 1)
+            for e in memo.history
+        ]
 
 
-def _arguments(code: CodeType, scope: Scope) -> list[Any]:
-    """The arguments that can describe a position: not self, and not a memo."""
-    names = code.co_varnames[: code.co_argcount]
-    values = [scope[name] for name in names if name in scope and name not in ("self", "cls")]
-    if code.co_flags & inspect.CO_VARARGS:
-        values += scope.get(code.co_varnames[code.co_argcount + code.co_kwonlyargcount], ())
-    return [v for v in values if not (v is None or isinstance(v, dict) or hasattr(v, "__dict__"))]
-
-
-def _position(code: CodeType, scope: Scope) -> tuple[Board | None, str]:
-    """The board that a call is about, if one can be found, and a label."""
-    arguments = _arguments(code, scope)
-    shared = [scope.get(name) for name in code.co_freevars] + _attributes(scope.get("self"))
-    for value in arguments + [value for value in shared if isinstance(value, list) and value]:
-        if isinstance(value, list | tuple) and value and all(isinstance(c, str) for c in value):
-            value = "".join(value) if all(len(cell) == 1 for cell in value) else None
-        if isinstance(value, str) and not value.strip("+-"):
-            return value, value
-    return None, brief(reprlib.repr(arguments[0]), 30) if arguments else code.co_name
-
-
-def _keys(frame: FrameType, board: Board | None) -> list[Any]:
-    """What a memo might file this call under."""
-    arguments = _arguments(frame.f_code, frame.f_locals)
-    arguments = [tuple(value) if isinstance(value, list) else value for value in arguments]
-    return [*arguments[:1], tuple(arguments), *([] if board is None else [board, tuple(board)])]
-
-
-def _memos(frame: FrameType) -> list[dict[Any, Any]]:
-    """The dicts that a call can see."""
-    values = [*frame.f_locals.values(), *map(frame.f_globals.get, frame.f_code.co_names)]
-    values += [attribute for value in values for attribute in _attributes(value)]
-    return [value for value in values if isinstance(value, dict)]
-
-
-def _attributes(thing: object) -> list[Any]:
-    if inspect.ismodule(thing) or not hasattr(thing, "__dict__"):
-        return []
-    return [v for name, v in {**vars(type(thing)), **vars(thing)}.items() if name[:2] != "__"]
-
-
-def _holds(memo: dict[Any, Any], keys: list[Any], *value: object) -> bool:
-    """Does the memo have one of these keys (with this value, if one is given)?"""
-    for key in keys:
-        with suppress(TypeError):  # unhashable
-            if key in memo and (not value or memo[key] == value[0]):
-                return True
-    return False
+def _note(record: Trace, recursion: Recursion) -> str | None:
+    if recursion.cycle and not recursion.recorded:
+        return f"{record.name} recurses through a generator, whose calls are not recorded."
+    if not recursion.cycle and record.complete:
+        where = "" if is_board(record.board, record.game) else " on this position"
+        return f"{record.name} does not recurse{where}, so there is just one call to show."
+    return None
