@@ -20,6 +20,7 @@ pytestmark = pytest.mark.installs
 
 ROOT = Path(__file__).parent.parent
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+OLDEST, NEWER = "3.11", "3.13"
 fetch = build_opener(ProxyHandler({})).open
 
 
@@ -47,6 +48,9 @@ def private_settings(tmp_path, monkeypatch):
     for name in ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]:
         monkeypatch.setenv(name, str(tmp_path / name))
     monkeypatch.delenv("PYTHONPATH", raising=False)
+    # Compile only what gets imported, and only once.
+    monkeypatch.setenv("PIP_COMPILE", "0")
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 @pytest.fixture(scope="module")
@@ -113,15 +117,15 @@ def _listening(server):
     return {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN}
 
 
-@pytest.mark.parametrize("version", ["3.11", "3.13"])
-@pytest.mark.parametrize("source", ["wheel", "git"])
+# Both sources give the same pure Python wheel, so each needs only one of the Pythons.
+@pytest.mark.parametrize(("source", "version"), [("wheel", OLDEST), ("git", NEWER)])
 def test_an_install_works_outside_the_checkout(repository, wheel, tmp_path, source, version):
     run(find_python(version), "-m", "venv", "env", cwd=tmp_path)
     pip, flipgame, jupyter = (
         tmp_path / "env" / SCRIPTS / n for n in ["pip", "flipgame", "jupyter"]
     )
     package = wheel if source == "wheel" else f"git+{repository.as_uri()}"
-    run(pip, "install", "--no-compile", package, cwd=tmp_path)
+    run(pip, "install", package, cwd=tmp_path)
 
     answers = json.loads(run(flipgame, "solve", "--json", "--", "++++", cwd=tmp_path))
     assert [answer["winning_moves"] for answer in answers] == [[], [1]]
@@ -144,10 +148,16 @@ def test_an_install_works_outside_the_checkout(repository, wheel, tmp_path, sour
     shutil.rmtree(tmp_path / "env", ignore_errors=True)
 
 
-def test_one_command_takes_a_fresh_clone_to_the_first_lesson(repository, tmp_path):
-    clone = tmp_path / "flip game"
-    run("git", "clone", repository, clone, cwd=tmp_path)
-    command = [sys.executable, clone / "run.py"]
+@pytest.fixture(scope="module")
+def clone(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clone") / "flip game"
+    run("git", "clone", repository, folder, cwd=folder.parent)
+    yield folder
+    shutil.rmtree(folder / ".venv", ignore_errors=True)
+
+
+def test_one_command_takes_a_fresh_clone_to_the_first_lesson(clone, tmp_path):
+    command = [find_python(NEWER), clone / "run.py"]
     with lab(*command, cwd=tmp_path) as (said, get):
         assert "Installing" in said and "Copied" in said
         assert "/lab/tree/00_the_game.ipynb?token=" in said
@@ -160,4 +170,8 @@ def test_one_command_takes_a_fresh_clone_to_the_first_lesson(repository, tmp_pat
     with lab(*command, cwd=tmp_path) as (said, _):
         assert said.startswith("Kept") and "newer version of" not in said
     assert lesson.read_bytes() == work
-    shutil.rmtree(clone / ".venv", ignore_errors=True)
+
+
+def test_the_lessons_give_their_saved_outputs_on_a_newer_python(clone):
+    """In the .venv that the test above has made. The other cores are busy with other tests."""
+    run(find_python(NEWER), "run.py", "test", "-q", "-n0", "notebooks", cwd=clone)
