@@ -59,6 +59,7 @@ def marks(course, name, submissions):
         return {student: book.find_submission(name, student).score for student in submissions}
 
 
+@pytest.mark.slow
 def test_release_has_the_stubs_and_no_answers(course):
     notebook = released(course, NAME)
     assert [cell.source for cell in cells_marked(notebook, "solution")] == [
@@ -102,6 +103,7 @@ def test_every_exercise_of_every_lesson_is_worth_a_point():
         assert sum(cell.metadata.nbgrader.points for cell in tests) == exercises
 
 
+@pytest.mark.slow
 def test_a_teachers_files_are_kept(course, notebooks, tmp_path, capsys):
     copy = shutil.copytree(course, tmp_path / "course")
     files = [path for path in copy.rglob("*") if path.is_file()]
