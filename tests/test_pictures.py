@@ -5,7 +5,6 @@ from itertools import combinations, pairwise
 
 import brute_force
 import matplotlib
-import networkx as nx
 import numpy as np
 import pytest
 from brute_force import REFERENCE
@@ -179,8 +178,6 @@ def test_a_graph_draws_like_its_board():
     assert draw.graph(graphs.game_graph("+++++")).get_label() == draw.graph("+++++").get_label()
     with pytest.raises(BoardError, match="draw.graph"):
         draw.tree(graphs.game_graph("++++"))
-    with pytest.raises(BoardError, match="flipgame.graphs"):
-        draw.graph(nx.DiGraph([(1, 2)]))
 
 
 def test_drawing_on_the_readers_own_axes():

@@ -1,18 +1,38 @@
 """Charts of how a count grows, and of who won a race."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from itertools import cycle
-from math import log10
+from decimal import Decimal
+from itertools import count, cycle
+from math import isfinite, log10
+from numbers import Real
+from typing import TYPE_CHECKING, Any
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
-
-from flipgame.draw import palette
-from flipgame.draw.figures import described, new_figure
-from flipgame.draw.sheet import SMALL, Sheet, text_width, wrapped
+from flipgame.arguments import entries_of
+from flipgame.draw import marks, palette
+from flipgame.draw.sheet import (
+    BODY_WIDTH,
+    MAX_ROWS,
+    NORMAL,
+    Point,
+    Sheet,
+    shortened,
+    text_width,
+    wrapped,
+)
+from flipgame.english import brief
+from flipgame.errors import BoardError, TooBigError
 from flipgame.solvers import SOLVERS
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 Curves = Mapping[str, Mapping[int, float]]
+
+MARKERS = "so^Dv*PX"  # one more than there are colours, so that no pair comes round again
+MAX_CURVES, MAX_POINTS, MAX_SPOKEN_POINTS = 16, 1_000_000, 30
+MAX_NUMBER = 1e300
 
 
 def growth(
@@ -25,50 +45,115 @@ def growth(
     log_x: bool = False,
 ) -> Figure:
     """A line for each name in `curves`, on a log scale. `guides` are drawn thin and broken."""
-    figure = new_figure(860, 430)
-    figure.set_layout_engine("constrained")
-    ax = figure.add_subplot(facecolor=palette.PAPER)
-    for position, (name, points) in enumerate(curves.items()):
-        style = _style(name, position)
-        colour, marker = palette.SERIES[style], "so^Dv*P"[style]
-        ax.plot(list(points), list(points.values()), label=name, color=colour, marker=marker, ms=4)
-    for (name, points), dashes in zip((guides or {}).items(), cycle(["--", ":", "-."])):
-        ax.plot(list(points), list(points.values()), dashes, label=name, color=palette.INK, lw=1.1)
-    ax.set_yscale("log")
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    if log_x:
-        ax.set_xscale("log")
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
-        axis.set_minor_formatter(NullFormatter())
-    ax.set(xlabel=x_label, ylabel=f"{y_label} (log scale)")
-    ax.grid(color=palette.MINUS)
-    ax.spines[["top", "right"]].set_visible(False)
-    heading = "\n".join(wrapped(title, 820, 16, True))
-    figure.suptitle(heading, x=0.012, ha="left", size=11.5, weight="bold", parse_math=False)
-    ax.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
-    names = ", ".join([*curves, *(guides or {})])
-    return described(figure, f"{title}. A chart of {y_label} against {x_label}, for: {names}.")
+    from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+
+    from flipgame.draw.figures import described, new_figure, own_style
+
+    solid = _read(curves, "The curves", log_x)
+    broken = _read({} if guides is None else guides, "The guides", log_x)
+    title, x_label, y_label = (
+        brief(str(title), 300),
+        brief(str(x_label), 60),
+        brief(str(y_label), 50),
+    )
+    with own_style():
+        figure = new_figure(860, 430)
+        ax = figure.add_subplot(facecolor=palette.PAPER, xscale="log" if log_x else "linear")
+        ax.set(yscale="log", xlim=(1, 10), ylim=(1, 10), autoscale_on=True)  # were it left empty
+        looks: list[dict[str, Any]] = [
+            {"color": _colour(style), "marker": MARKERS[style % len(MARKERS)], "ms": 4}
+            for style in _styles([name for name, _ in solid])
+        ]
+        for _, dashes in zip(broken, cycle(["--", ":", "-."])):
+            looks.append({"linestyle": dashes, "color": palette.INK, "lw": 1.1})
+        for (name, points), look in zip(solid + broken, looks, strict=True):
+            ax.plot([x for x, _ in points], [y for _, y in points], label=name, **look)
+        if not log_x:
+            ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        for axis, words in ((ax.xaxis, x_label), (ax.yaxis, f"{y_label} (log scale)")):
+            axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
+            axis.set_minor_formatter(NullFormatter())
+            axis.set_label_text(words, parse_math=False)
+        ax.grid(color=palette.MINUS)
+        ax.spines[["top", "right"]].set_visible(False)
+        heading = wrapped(title, 820, 16, True)
+        figure.set_layout_engine("constrained", rect=(0, 0, 1, 0.98 - 0.05 * len(heading)))
+        font: dict[str, Any] = {"size": 11.5, "weight": "bold", "parse_math": False}
+        figure.text(0.012, 0.98, "\n".join(heading), va="top", **font)
+        if ax.lines:  # named outright, since a name that begins with _ would be left out
+            names = [name for name, _ in solid + broken]
+            key = ax.legend(
+                ax.lines, names, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False
+            )
+            for text in key.get_texts():
+                text.set_parse_math(False)
+    alt = [f"{title}. A chart of {y_label} against {x_label}."]
+    for name, points in solid + broken:
+        spoken = [f"{_said(y)} at {_said(x)}" for x, y in marks.spread(points, MAX_SPOKEN_POINTS)]
+        alt.append(f"{name}: {'; '.join(spoken) or 'no points'}.")
+    return described(figure, " ".join(alt))
 
 
 def bars(lengths: Mapping[str, float], labels: Mapping[str, str], *, title: str) -> Sheet:
     """A bar for each name, on a log scale, with its label at the end."""
+    rows = [(name, _number(n)) for name, n in entries_of(lengths, "The lengths", MAX_ROWS)]
+    texts = dict(entries_of(labels, "The labels", MAX_POINTS))
+    for name, length in rows:
+        if name not in texts:
+            raise BoardError(f"There is no label for {name!r:.40}.")
+        if length < 0:
+            raise BoardError(f"The bar for {name!r:.40} has a length below 0.")
+    names = [shortened(name, 220) for name, _ in rows]
+    left = max((text_width(name, NORMAL) for name in names), default=0) + 12
+    logs = [log10(length) for _, length in rows if length]
+    # Bars start at 1, or at a lower power of ten if some are shorter than that.
+    start = min([0, *logs]) // 1
+    span = max([start + 1, *logs]) - start
     sheet = Sheet()
-    left = max((text_width(name, SMALL + 1) for name in lengths), default=0) + 12
-    longest = log10(max([10, *lengths.values()]))
-    for row, (name, length) in enumerate(lengths.items()):
-        colour = palette.SERIES[_style(name, row)]
-        y, width = 12 + row * 28, 2 + 400 * log10(max(1, length)) / longest
-        sheet.text(left - 10, y, name, align="right")
-        sheet.box(left, y, width, 18, colour, colour)
-        sheet.text(left + width + 8, y, labels[name])
-    alt = "; ".join(f"{name}: {labels[name]}" for name in lengths) + "."
+    for row, ((key, length), style) in enumerate(zip(rows, _styles(names), strict=True)):
+        y, width = 12 + row * 28, 2 + (400 * (log10(length) - start) / span if length else 0)
+        sheet.text(left - 10, y, names[row], align="right")
+        sheet.box(left, y, width, 18, _colour(style), _colour(style))
+        x = left + width + 8
+        sheet.text(x, y, shortened(texts[key], BODY_WIDTH - x))
+    alt = "; ".join(f"{name}: {texts[name]}" for name, _ in rows) + "."
     return sheet.captioned(title, "Log scale: ten times as much adds the same length.", alt=alt)
 
 
-def _style(name: str, position: int) -> int:
-    """Which colour and marker a series gets. A solver keeps its own from chart to chart."""
-    return (list(SOLVERS).index(name) if name in SOLVERS else position) % len(palette.SERIES)
+def _read(curves: Curves, what: str, log_x: bool) -> list[tuple[str, list[Point]]]:
+    """Each curve's name and its points in order, less those that a log scale has no place for."""
+    found = []
+    for name, curve in entries_of(curves, what, MAX_CURVES):
+        entries = entries_of(curve, f"The points of {name!r:.40}", MAX_POINTS)
+        points = [(_number(x), _number(y)) for x, y in entries]
+        if any(abs(n) > MAX_NUMBER for point in points for n in point):
+            raise TooBigError(f"A chart takes numbers of up to {MAX_NUMBER:g}.")
+        kept = sorted((float(x), float(y)) for x, y in points if y > 0 and (x > 0 or not log_x))
+        lost = f" ({len(points) - len(kept):,} off the scale)" * (len(kept) < len(points))
+        found.append((shortened(name, 200) + lost, kept))
+    return found
+
+
+def _number(value: Any) -> float:
+    """An int stays one, since it may be too large for a float. NaN and infinity get no place."""
+    if not isinstance(value, Real | Decimal):
+        raise BoardError(f"A chart takes numbers, not {value!r:.40}.")
+    return value if isinstance(value, int) else float(value) if isfinite(value) else 0
+
+
+def _styles(names: list[str]) -> list[int]:
+    """A style of its own for each series. A solver keeps the same one from chart to chart."""
+    taken = {name: style for style, name in enumerate(SOLVERS) if name in names}
+    free = (style for style in count() if style not in taken.values())
+    return [taken[name] if name in taken else next(free) for name in names]
+
+
+def _colour(style: int) -> str:
+    return palette.SERIES[style % len(palette.SERIES)]
+
+
+def _said(number: float) -> str:
+    return f"{number:,.0f}" if 1000 <= number < 1e15 else f"{number:.3g}"
 
 
 def _tick(value: float) -> str:

@@ -1,60 +1,71 @@
 """A sheet as a Matplotlib figure, and how a figure shows itself in a notebook."""
 
-import inspect
 import sys
 from base64 import b64encode
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Iterator
+from contextlib import contextmanager
 from html import escape
 from io import BytesIO
-from typing import Any, ParamSpec
+from math import cos, sin, tau
+from typing import Any
 
+import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.patches import Rectangle
 from PIL import Image
 
 from flipgame.draw.palette import INK, MINUS, PAPER
-from flipgame.draw.sheet import LAYERS, MARGIN, NORMAL, Sheet, font
-
-Arguments = ParamSpec("Arguments")
+from flipgame.draw.sheet import LAYERS, MARGIN, NORMAL, Point, Shape, Sheet
+from flipgame.errors import BoardError
 
 PIXELS_PER_INCH = 100
 SHARPNESS = 1.5
+# The settings that say how a picture is stored or shown, and not what it looks like.
+_KEPT = ("backend", "interactive", "pdf.", "ps.", "svg.", "savefig.dpi", "savefig.format")
+_RIM = [(0.5 + cos(tau * i / 28) / 2, 0.5 + sin(tau * i / 28) / 2) for i in range(28)]
+_CORNERS = [(0, 0), (1, 0), (1, 1), (0, 1)]
 
 
-def as_figure(build: Callable[Arguments, Sheet]) -> Callable[Arguments, Figure]:
-    """The public form of a picture's builder."""
-
-    @wraps(build)
-    def draw(*args: Arguments.args, **named: Arguments.kwargs) -> Figure:
-        return figure_of(build(*args, **named))
-
-    draw.__signature__ = inspect.signature(build).replace(return_annotation="Figure")  # type: ignore[attr-defined]
-    return draw
-
-
-def as_figure_on_axes(build: Callable[..., Sheet]) -> Callable[..., Figure]:
-    """As `as_figure`, taking the reader's own `ax` too."""
-
-    @wraps(build)
-    def draw(*args: Any, ax: Axes | None = None, **named: Any) -> Figure:
-        return figure_of(build(*args, **named), ax)
-
-    ax = inspect.signature(draw, follow_wrapped=False).parameters["ax"]
-    parameters = [*inspect.signature(build).parameters.values(), ax]
-    draw.__signature__ = inspect.Signature(parameters, return_annotation="Figure")  # type: ignore[attr-defined]
-    return draw
+@contextmanager
+def own_style(prefix: str = "") -> Iterator[None]:
+    """Set aside the reader's Matplotlib settings, or those whose names have this prefix."""
+    defaults = matplotlib.rcParamsDefault
+    names = [name for name in defaults if name.startswith(prefix) and not name.startswith(_KEPT)]
+    changed = [name for name in names if matplotlib.rcParams[name] != defaults[name]]
+    with matplotlib.rc_context({name: defaults[name] for name in changed}):
+        yield
 
 
-def figure_of(sheet: Sheet, ax: Axes | None = None) -> Figure:
+class _Figure(Figure):
+    """Matplotlib reads some settings only when it draws or saves."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with own_style():
+            super().draw(renderer)
+
+    def savefig(self, *args: Any, **named: Any) -> None:
+        with own_style():
+            super().savefig(*args, **named)
+
+
+@own_style()
+def figure_of(sheet: Sheet, ax: Axes | None = None, stamp: str = "") -> Figure:
     """The sheet with its caption, on these axes or on a figure of just its size."""
-    page = sheet.page()
-    width, height = round(page.right + 2 * MARGIN), round(page.bottom + MARGIN - page.top)
+    page = sheet.page(stamp)
+    left, top, width, height = page.frame
     if ax is None:
         ax = new_figure(width, height).add_axes((0, 0, 1, 1))
+    elif isinstance(ax, Axes):  # the reader's figure may be dark
+        ax.add_artist(Rectangle((left, top), width, height, color=PAPER, linewidth=0, zorder=-1))
+    else:
+        raise BoardError(f"ax must be one Matplotlib Axes, not {type(ax).__name__}.")
     ax.set_axis_off()
-    ax.set(xlim=(-MARGIN, width - MARGIN), ylim=(page.top + height, page.top), aspect="equal")
+    ax.set(xlim=(left, left + width), ylim=(top + height, top), aspect="equal")
     room = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
     paint(page, ax, min(room.width / width, room.height / height) * 72 / ax.figure.dpi)
     figure = ax.get_figure(root=True)
@@ -67,25 +78,31 @@ def paint(sheet: Sheet, ax: Axes, points_per_pixel: float) -> None:
     for order, layer in enumerate(LAYERS):
         shared: dict[str, Any] = {"zorder": order, "gid": layer}
         if shapes := sheet.shapes.get(layer):
-            corners, fills, outlines, styles = zip(*shapes, strict=True)
-            shared |= {"facecolors": fills, "edgecolors": outlines}
-            shared["linestyles"] = list(styles) if "--" in styles else "-"
-            polygons = PolyCollection(corners, linewidths=points_per_pixel, **shared)
-            ax.add_collection(polygons, autolim=False)
+            kinds, *_, fills, outlines = zip(*shapes, strict=True)
+            styles = ["--" if kind == "dashed" else "-" for kind in kinds]
+            shared |= {"facecolors": fills, "edgecolors": outlines, "linewidths": points_per_pixel}
+            shared["linestyles"] = styles if "--" in styles else "-"
+            ax.add_collection(PolyCollection(list(map(_outline, shapes)), **shared), autolim=False)
         if lines := sheet.lines.get(layer):
             paths, colours, widths = zip(*lines, strict=True)
             shared["linewidths"] = [width * points_per_pixel for width in widths]
             ax.add_collection(LineCollection(paths, colors=colours, **shared), autolim=False)
-    for x, y, words, size, colour, align, bold in sheet.texts:
-        face = font(size * points_per_pixel, bold, sheet.family)
-        baseline = y + size * 0.37
-        ax.text(x, baseline, words, font=face, color=colour, ha=align, parse_math=False)
+    for x, y, words, size, colour, align, bold, family in sheet.texts:
+        weight = "bold" if bold else "normal"
+        face = FontProperties(family=[family], size=size * points_per_pixel, weight=weight)
+        ax.text(x, y, words, font=face, color=colour, ha=align, parse_math=False)
 
 
+def _outline(shape: Shape) -> list[Point]:
+    kind, left, top, width, height, *_ = shape
+    return [(left + x * width, top + y * height) for x, y in (_RIM if kind == "disc" else _CORNERS)]
+
+
+@own_style()
 def new_figure(width: float, height: float) -> Figure:
     """A figure that pyplot does not know, so that it is freed like any other object."""
     size = (width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
-    return Figure(figsize=size, dpi=PIXELS_PER_INCH * SHARPNESS, facecolor=PAPER)
+    return _Figure(figsize=size, dpi=PIXELS_PER_INCH * SHARPNESS, facecolor=PAPER)
 
 
 def described(figure: Figure, alt: str) -> Figure:
@@ -105,17 +122,25 @@ def described(figure: Figure, alt: str) -> Figure:
     return figure
 
 
+@own_style()
 def stamp(figure: Figure, words: str) -> None:
-    """Add a line above the title of a finished sheet."""
-    (ax,), band = figure.axes, 30
-    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-    figure.set_size_inches(figure.get_size_inches() + (0, band / PIXELS_PER_INCH))
-    ax.set_ylim(bottom, top - band)
-    ax.fill_between([left, right], top - band, top - 2, color=MINUS, linewidth=0)
-    ax.text(0, top - 11, words, font=font(NORMAL * 72 / PIXELS_PER_INCH, False), color=INK)
+    """Add a line above the title of a finished figure. A sheet takes its stamp in `page`."""
+    width, height = figure.get_size_inches() * PIXELS_PER_INCH + (0, 30)
+    figure.set_size_inches(width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
+    below = 1 - 30 / height
+    if isinstance(engine := figure.get_layout_engine(), ConstrainedLayoutEngine):
+        engine.set(rect=(0, 0, 1, engine.get()["rect"][3] * below))
+    else:
+        figure.axes[0].set_position((0, 0, 1, below))
+    for text in figure.texts:
+        text.set_y(text.get_position()[1] * below)
+    figure.add_artist(Rectangle((0, 1 - 28 / height), 1, 1, color=MINUS, linewidth=0))
+    size = NORMAL * 72 / PIXELS_PER_INCH
+    figure.text(MARGIN / width, 1 - 19 / height, words, size=size, color=INK, parse_math=False)
     figure.set_label(f"{words} {figure.get_label()}")
 
 
+@own_style("savefig.")  # the figure may be the reader's own
 def bundle(figure: Figure) -> tuple[dict[str, str], dict[str, Any]]:
     """The figure as Jupyter display data and metadata."""
     raw, png, dpi = BytesIO(), BytesIO(), PIXELS_PER_INCH * SHARPNESS

@@ -1,163 +1,210 @@
 """Where the nodes of a tree or graph go, left to right, and how many levels fit."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import pairwise
-from statistics import fmean
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice, pairwise
 from typing import Any
 
-import networkx as nx
-
-from flipgame.draw.marks import BADGE, MIN_SIGNED_CELL
-from flipgame.draw.sheet import NORMAL, text_width
+from flipgame.boards.game import FLIP
+from flipgame.draw.fonts import MONO, SANS, text_width
+from flipgame.draw.marks import BADGE, MIN_SIGNED_CELL, badge_width
+from flipgame.draw.sheet import NORMAL
 from flipgame.errors import TooBigError
-from flipgame.graphs import GameGraph
+from flipgame.game import Position, label
+from flipgame.graphs import Step, Walk, checked_depth
 
-MAX_ROWS = 44
-MAX_FIRST_LEVEL_ROWS = 64
+MAX_EDGES, MAX_LEVELS = 400, 16
+MAX_HEIGHT, MAX_FIRST_LEVEL_HEIGHT = 1_100, 2_000
+MAX_LETTERS, MAX_LINES = 40, 10
 MIN_CELL, MAX_CELL = 5, 20
-MIN_GAP, MAX_GAP = 36, 90
-MIN_NODE = 46
+MIN_TEXT_GAP, MIN_GAP, MAX_GAP = 20, 36, 90
+MIN_BODY = 24
 FOLD_MARK = 18
+LINE_HEIGHT = 15
 
 
-@dataclass(frozen=True)
-class Waypoint:
-    """Keeps a lane free where an edge passes through a column."""
+@dataclass(eq=False, slots=True)
+class Node:
+    key: Any  # its name in the graph
+    board: Position
+    moves: list[tuple[int, "Node"]] = field(default_factory=list)
+    folded: bool = False  # it has moves that are left out
+    lines: Sequence[str] = ()  # its label, unless it is drawn as cells
+    value: str = ""
+    column: int = 0
+    row: float = 0
 
-    edge: tuple[Any, Any]
-    column: int
+
+@dataclass
+class Column:
+    body: float  # the width of its boards or labels
+    width: float  # with the badge, and any fold mark that edges must pass
+    x: float = 0
 
 
 @dataclass
 class Layout:
-    graph: GameGraph
-    places: dict[Any, tuple[int, float]]  # node or waypoint -> (column, row)
-    cell: float
-    node_width: float
-    gap: float
+    walk: Walk
+    nodes: list[Node]  # breadth first
+    depth: int
+    cell: int = 0  # or 0 where the nodes are labels
+    node_height: float = 20
+    row_height: float = 0
+    columns: list[Column] = field(default_factory=list)
+    # The row in which the edges to a node pass through an earlier column.
+    lanes: dict[tuple[Node, int], float] = field(default_factory=dict)
 
     @property
-    def columns(self) -> int:
-        return 1 + max(column for column, _ in self.places.values())
+    def folded(self) -> bool:
+        return any(node.folded for node in self.nodes)
 
     @property
-    def rows(self) -> float:
-        return 1 + max(row for _, row in self.places.values())
-
-    @property
-    def row_height(self) -> int:
-        return 32 if self.rows <= 16 else 25
-
-    @property
-    def folded(self) -> list[Any]:
-        """The nodes whose moves are left out."""
-        return [node for node in self.graph if _is_folded(self.graph, node)]
+    def family(self) -> str:
+        return SANS if self.walk.game is FLIP else MONO
 
 
-def fit(top_levels: Callable[[int], GameGraph], width: float, depth: int | None = None) -> Layout:
+def fit(walk: Walk, width: float, depth: int | None = None, values: bool = False) -> Layout:
     """Lay out as many levels as can be read, up to `depth`."""
-    best = _laid_out(top_levels(0), width)
-    level = 0
-    while best and best.folded and level != depth:
-        level += 1
-        if level > 1 and _cell_size(best.graph, level + 1, width) < MIN_SIGNED_CELL:
+    depth = checked_depth(depth)
+    deepest = MAX_LEVELS if depth is None else min(depth, MAX_LEVELS)
+    steps = list(islice(walk.steps(deepest), MAX_EDGES + 1))
+    walk.check_no_cycle()
+    last = steps[-1][0] if steps else 0
+    lines_of = cache(lambda position: _lines(label(walk.game, position)))
+    for level in range(last - (len(steps) > MAX_EDGES), 0 if steps else -1, -1):
+        layout = Layout(walk, _nodes(walk, steps, level), level)
+        _label(layout, lines_of, values)
+        if _place_columns(layout, width) and _place_rows(layout):
+            return layout
+    first_moves = sum(level == 1 for level, *_ in steps)
+    count = f"{first_moves}{' or more' * (first_moves > MAX_EDGES)}"
+    raise TooBigError(
+        f"This {'board' if walk.game is FLIP else 'position'} is too big to draw here: "
+        f"not even its {count} first moves fit."
+    )
+
+
+def _nodes(walk: Walk, steps: list[Step], depth: int) -> list[Node]:
+    nodes = {walk.root: Node(walk.root, walk.start)}
+    for level, parent, (move, child, after) in steps:
+        if level > depth:
             break
-        graph = top_levels(level)
-        if len(graph.edges) == len(best.graph.edges):
-            break
-        deeper = _laid_out(graph, width)
-        if level > 1 and (deeper is None or deeper.rows > MAX_ROWS):
-            break
-        best = deeper
-    if best is None:
-        raise TooBigError("This board is too big to draw here: not even its first moves fit.")
-    return best
+        if child not in nodes:
+            nodes[child] = Node(child, after)
+        nodes[parent].moves.append((move, nodes[child]))
+    for node in nodes.values():
+        node.folded = walk.goes_on(node.key, node.board, len(node.moves))
+    return list(nodes.values())
 
 
-def top_of(graph: GameGraph, depth: int) -> GameGraph:
-    """The part of a graph within `depth` moves of its root."""
-    levels = nx.single_source_shortest_path_length(graph, graph.graph["root"], cutoff=depth)
-    top = GameGraph(**graph.graph)
-    top.add_nodes_from((node, graph.nodes[node]) for node in levels)
-    top.add_edges_from(graph.out_edges([n for n in levels if levels[n] < depth], data=True))
-    return top
+def _label(layout: Layout, lines_of: Callable[[Position], list[str]], values: bool) -> None:
+    game = layout.walk.game
+    for node in layout.nodes:
+        if layout.walk.kind == "runs":
+            node.lines = [str(node.key)]
+        elif game is not FLIP:
+            node.lines = lines_of(node.board)
+        if values:
+            node.value = str(game.grundy(node.board))
 
 
-def key_label(graph: GameGraph, key: tuple[int, ...]) -> str:
-    """Other edges may pass beside a folded key, so its mark goes inside the box."""
-    return f"{key} …" if _is_folded(graph, key) else str(key)
+def _lines(text: str) -> list[str]:
+    """A label cut to size. Long lines lose their middles, as they often begin alike."""
+    lines = text.rstrip().lstrip("\r\n").expandtabs(4).splitlines() or [""]
+    if len(lines) > MAX_LINES:
+        lines[MAX_LINES - 1 :] = ["…"]
+    half = MAX_LETTERS // 2
+    return [s if len(s) <= MAX_LETTERS else f"{s[: half - 1]}…{s[-half:]}" for s in lines]
 
 
-def _is_folded(graph: GameGraph, node: Any) -> bool:
-    return not graph.succ[node] and "++" in graph.nodes[node]["board"]
-
-
-def _laid_out(graph: GameGraph, width: float) -> Layout | None:
-    kind = graph.graph.get("kind")
-    layers = list(nx.topological_generations(graph))
-    if max(map(len, layers)) > MAX_FIRST_LEVEL_ROWS:
-        return None
-    cell = _cell_size(graph, len(layers), width)
-    if cell < MIN_CELL:
-        return None
-    node_width = _node_width(graph, cell)
-    spare = width - FOLD_MARK - len(layers) * node_width
-    is_tree = kind in ("tree", "strategy")
-    gap = min(MAX_GAP * (0.7 if is_tree else 1), spare / max(1, len(layers) - 1))
-    places = _tree_places(graph) if is_tree else _layered_places(graph, layers)
-    return Layout(graph, places, cell, node_width, gap)
-
-
-def _node_width(graph: GameGraph, cell: float) -> float:
-    if graph.graph.get("kind") == "runs":
-        body = max(text_width(key_label(graph, key), NORMAL) for key in graph) + 12
+def _place_columns(layout: Layout, width: float) -> bool:
+    """Each node goes one column past its furthest parent. Says whether the columns fit."""
+    layers, waiting = [layout.nodes[:1]], dict.fromkeys(layout.nodes, 0)
+    for node in layout.nodes:
+        for _, child in node.moves:
+            waiting[child] += 1
+    for layer in layers:
+        ready = []
+        for node in layer:
+            for _, child in node.moves:
+                waiting[child] -= 1
+                if not waiting[child]:
+                    child.column = node.column + 1
+                    ready.append(child)
+        layers += [ready] if ready else []
+    badges = [max(badge_width(node.value) for node in layer) for layer in layers]
+    extras = [
+        3 + badge + FOLD_MARK * (layer is not layers[-1] and any(node.folded for node in layer))
+        for badge, layer in zip(badges, layers, strict=True)
+    ]
+    room, gaps = width - FOLD_MARK - sum(extras), len(layers) - 1
+    if layout.nodes[0].lines:
+        least_gap = MIN_TEXT_GAP
+        bodies = [
+            8 + max(text_width(s, NORMAL, False, layout.family) for n in layer for s in n.lines)
+            for layer in layers
+        ]
     else:
-        body = cell * len(graph.nodes[graph.graph["root"]]["board"])
-    return max(MIN_NODE, body + 3 + BADGE)
+        least_gap, cells = MIN_GAP, len(layout.walk.start)
+        layout.cell = min(MAX_CELL, int((room - gaps * MIN_GAP) / len(layers) / max(1, cells)))
+        if layout.cell < (MIN_SIGNED_CELL if layout.depth > 1 else MIN_CELL):
+            return False
+        bodies = [layout.cell * cells] * len(layers)
+    bodies = [max(MIN_BODY, body) for body in bodies]
+    gap = min(MAX_GAP * (0.7 if layout.walk.is_tree else 1), (room - sum(bodies)) / max(1, gaps))
+    x = 0.0
+    for body, extra in zip(bodies, extras, strict=True):
+        layout.columns.append(Column(body, body + extra, x))
+        x += body + extra + gap
+    tallest = max(len(node.lines) for node in layout.nodes)
+    layout.node_height = max(BADGE + 2, tallest * LINE_HEIGHT + 5, max(badges) + 1)
+    return gap >= least_gap
 
 
-def _cell_size(graph: GameGraph, columns: int, width: float) -> int:
-    """The largest cell with which so many columns fit, or 0."""
-    room = (width - FOLD_MARK - (columns - 1) * MIN_GAP) / columns
-    sizes = range(MAX_CELL, MIN_CELL - 1, -1)
-    return next((cell for cell in sizes if _node_width(graph, cell) <= room), 0)
+def _place_rows(layout: Layout) -> bool:
+    """Says whether the rows fit."""
+    rows = _tree_rows(layout.nodes[0], 0) if layout.walk.is_tree else _graph_rows(layout)
+    spacing = 12 if rows <= 16 else 9 if layout.node_height > 30 else 5
+    layout.row_height = layout.node_height + spacing
+    return rows * layout.row_height <= (MAX_HEIGHT if layout.depth > 1 else MAX_FIRST_LEVEL_HEIGHT)
 
 
-def _tree_places(tree: GameGraph) -> dict[Any, tuple[int, float]]:
-    """Each leaf takes a row, and a parent sits midway between its children."""
-    places: dict[Any, tuple[int, float]] = {}
-    leaves = 0
-    for node in nx.dfs_postorder_nodes(tree, tree.graph["root"]):
-        rows = [places[child][1] for child in tree.succ[node]]
-        places[node] = (len(node), (rows[0] + rows[-1]) / 2 if rows else leaves)
-        leaves += not rows
-    return places
+def _tree_rows(node: Node, row: int) -> int:
+    """Each leaf takes a row, and a parent sits midway between its children. Gives the next row."""
+    node.row = row
+    if not node.moves:
+        return row + 1
+    for _, child in node.moves:
+        row = _tree_rows(child, row)
+    node.row = (node.moves[0][1].row + node.moves[-1][1].row) / 2
+    return row
 
 
-def _layered_places(graph: GameGraph, layers: list[list[Any]]) -> dict[Any, tuple[int, float]]:
-    """Sort each column by where its parents sit, which untangles most edges."""
-    column_of = {node: column for column, layer in enumerate(layers) for node in layer}
-    columns = [list(layer) for layer in layers]
-    parents = defaultdict(list)
-    for edge in graph.edges:
-        lanes = [Waypoint(edge, c) for c in range(column_of[edge[0]] + 1, column_of[edge[1]])]
-        for lane in lanes:
-            columns[lane.column].append(lane)
-        for before, after in pairwise([edge[0], *lanes, edge[1]]):
-            parents[after].append(before)
-    heights = [sum(map(_height, column)) for column in columns]
-    places: dict[Any, tuple[int, float]] = {}
-    for index, column in enumerate(columns):
-        column.sort(key=lambda node: fmean([places[p][1] for p in parents[node]] or [0]))
-        stretch = min(2, max(heights) / heights[index])
-        row = (max(heights) - heights[index] * stretch - 1) / 2
-        for node in column:
-            places[node] = (index, row + _height(node) * stretch / 2)
-            row += _height(node) * stretch
-    return places
+def _graph_rows(layout: Layout) -> float:
+    """Sort each column by where its parents sit, which untangles most edges. Gives the rows.
 
-
-def _height(node: Any) -> float:
-    return 0.4 if isinstance(node, Waypoint) else 1.2
+    A place is a node and a column: the node's own, or one that the edges to it pass through.
+    """
+    Place = tuple[Node, int]
+    columns: list[dict[Place, dict[Place, None]]] = [{} for _ in layout.columns]
+    columns[0][layout.nodes[0], 0] = {}
+    for node in layout.nodes:
+        for _, child in node.moves:
+            lanes = [(child, column) for column in range(node.column + 1, child.column + 1)]
+            for before, after in pairwise([(node, node.column), *lanes]):
+                columns[after[1]].setdefault(after, {})[before] = None
+    lane = 12 / (layout.node_height + 10)
+    sizes = {p: 1.2 if p[0].column == p[1] else lane for column in columns for p in column}
+    heights = [sum(map(sizes.__getitem__, column)) for column in columns]
+    tallest, rows = max(heights), layout.lanes
+    for column, height in zip(columns, heights, strict=True):
+        pulls = {p: sum(rows[q] for q in qs) / max(1, len(qs)) for p, qs in column.items()}
+        stretch = min(2, tallest / height)
+        row = (tallest - height * stretch - 1) / 2
+        for place in sorted(column, key=pulls.__getitem__):
+            rows[place] = row + sizes[place] * stretch / 2
+            row += sizes[place] * stretch
+    for node in layout.nodes:
+        node.row = rows.pop((node, node.column))
+    return tallest

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from typing import TypeVar
 
 from flipgame.draw import palette
-from flipgame.draw.sheet import SMALL, LegendEntry, Sheet
+from flipgame.draw.sheet import SMALL, LegendEntry, Sheet, text_width
 from flipgame.errors import TooBigError
 from flipgame.rules import Board
 
@@ -53,16 +53,26 @@ def verdict(win: bool) -> str:
     return "W" if win else "L"
 
 
-def badge(sheet: Sheet, x: float, y: float, letter: str, faded: bool = False) -> None:
-    """W on a disc, L on a square, or any other letter in an empty box, centred on (x, y)."""
+def badge_width(words: str) -> float:
+    return max(BADGE, text_width(words, SMALL, True) + 5)
+
+
+def badge(
+    sheet: Sheet, x: float, y: float, letter: str, faded: bool = False, words: str = ""
+) -> None:
+    """W on a disc, L on a square, or any other letter in an empty box, centred on (x, y).
+
+    `words` stand in place of the letter.
+    """
     colour = palette.FAINT if faded else {"W": palette.WIN, "L": palette.LOSS}.get(letter)
+    width = badge_width(words) if words else BADGE
     if letter == "W" and colour:
-        sheet.disc(x, y, BADGE / 2 + 0.5, colour, colour)
+        sheet.disc(x, y, width / 2 + 0.5, colour, colour)
     else:
-        side = BADGE - 1
+        side = width - 1
         sheet.box(x - side / 2, y, side, side, colour or palette.PAPER, colour or palette.INK)
     ink = palette.PAPER if colour and not faded else palette.INK
-    sheet.text(x, y, letter, SMALL, ink, "center", bold=True)
+    sheet.text(x, y, words or letter, SMALL, ink, "center", bold=True)
 
 
 def value(sheet: Sheet, x: float, y: float, number: int) -> None:
@@ -71,13 +81,13 @@ def value(sheet: Sheet, x: float, y: float, number: int) -> None:
     sheet.text(x, y, number, align="center", bold=True)
 
 
-def halo(sheet: Sheet, x: float, y: float, width: float, kind: str) -> None:
+def halo(sheet: Sheet, x: float, y: float, width: float, kind: str, height: float = 22) -> None:
     """A frame behind a node: dashed for a "repeat", solid for an "active" one."""
     repeat = kind == "repeat"
     colours = (palette.REPEAT_TINT, palette.REPEAT)
     if not repeat:
         colours = (palette.ACTIVE_TINT, palette.ACTIVE)
-    sheet.box(x - 3, y, width + 6, 22, *colours, layer="backdrop", dashed=repeat)
+    sheet.box(x - 3, y, width + 6, height, *colours, layer="backdrop", dashed=repeat)
 
 
 def check_length(board: Board, limit: int) -> None:
@@ -93,8 +103,8 @@ def spread(items: Sequence[Item], limit: int) -> list[Item]:
     return [items[i * (len(items) - 1) // max(1, count - 1)] for i in range(count)]
 
 
-def badge_entry(letter: str, meaning: str, faded: bool = False) -> LegendEntry:
-    return (lambda sheet, x, y: badge(sheet, x, y, letter, faded), meaning)
+def badge_entry(letter: str, meaning: str, faded: bool = False, words: str = "") -> LegendEntry:
+    return (lambda sheet, x, y: badge(sheet, x, y, letter, faded, words), meaning)
 
 
 def halo_entry(kind: str, meaning: str) -> LegendEntry:

@@ -1,17 +1,17 @@
 """Pictures of boards as rows of cells: one board, a game, a board's runs, one row of the table."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import cos, sin, tau
 
 from flipgame import rules
-from flipgame.arguments import whole_number
+from flipgame.arguments import entries_of, list_of, whole_number
 from flipgame.boards import checked
 from flipgame.boards.answers import grundy, run_grundy, winning_moves
 from flipgame.boards.parsing import BoardLike, parse_board
 from flipgame.boards.reasons import named, reason_by_values
 from flipgame.draw import marks, palette
-from flipgame.draw.sheet import BODY_WIDTH, NORMAL, SMALL, Sheet, text_width
+from flipgame.draw.sheet import BODY_WIDTH, MAX_ROWS, NORMAL, SMALL, Sheet, shortened, text_width
 from flipgame.english import counted, listed
 from flipgame.errors import BoardError, TooBigError
 
@@ -23,49 +23,61 @@ def board(board: BoardLike, *, move: int | None = None, title: str | None = None
     """One board with its positions numbered, and the pair of `move` marked."""
     board = parse_board(board)
     marks.check_length(board, MAX_CELLS)
+    marked = ""
+    if move is not None:
+        move = whole_number(move, "A move")
+        played = board[move : move + 2] == "--"
+        if not played:
+            checked.flip(board, move)  # refuses an illegal one
+        marked = f"move {move}" + ", already played" * played
     sheet = Sheet()
     _numbered(sheet, board, marks.pair(move), line_height=52)
-    legend = [] if move is None else [marks.fill_entry(palette.FLIPPED, f"move {move}")]
+    legend = [marks.fill_entry(palette.FLIPPED, marked)] if marked else []
     title = title or f"{counted(len(board), 'cell')}, {counted(len(rules.moves(board)), 'move')}"
-    return sheet.captioned(title, "", legend, alt=f"It shows {named(board)}.")
+    alt = f"It shows {_spelled(board)}" + (f", with a mark on {marked}." if marked else ".")
+    return sheet.captioned(title, "", legend, alt=alt)
 
 
-def game(board: BoardLike, moves: Sequence[int]) -> Sheet:
+def game(board: BoardLike, moves: Iterable[int]) -> Sheet:
     """A game played from the board, a row for each move. You move first."""
     history = [parse_board(board)]
     marks.check_length(history[0], MAX_ROW_CELLS)
+    moves = [whole_number(move, "A move") for move in list_of(moves, "The moves", MAX_ROW_CELLS)]
     for move in moves:
         history.append(checked.flip(history[-1], move))
     size = min(28, 720 // max(1, len(history[0])))
-    sheet = Sheet()
+    sheet, alt = Sheet(), []
     _positions(sheet, 110, 6, range(len(history[0])), size)
     for turn, (shown, played) in enumerate(zip(history, [None, *moves], strict=True)):
         y = 32 + turn * (size + 10)
         player = "you play" if turn % 2 else "they play"
-        sheet.text(100, y, f"{player} {played}" if turn else "start", align="right")
+        name = f"{player} {played}" if turn else "start"
+        alt.append(f"{name}: {_spelled(shown)}")
+        sheet.text(100, y, name, align="right")
         marks.cells(sheet, 110, y, shown, size, marks.pair(played))
     title = "They have no move left, so you win" if len(moves) % 2 else "You have no move, and lose"
     if "++" in history[-1]:
         title = f"After {counted(len(moves), 'move')}, the game goes on"
-    alt = f"The boards are {listed([named(shown) for shown in history])}."
-    return sheet.captioned(title, "", [marks.JUST_FLIPPED], alt=alt)
+    legend = [marks.JUST_FLIPPED] if moves else []
+    return sheet.captioned(title, "", legend, alt=f"The boards, from the {'; '.join(alt)}.")
 
 
 def verdicts(named_boards: Mapping[str, BoardLike], *, title: str) -> Sheet:
     """Boards one under another, each with its name and who wins it."""
-    rows = {name: parse_board(board) for name, board in named_boards.items()}
+    entries = entries_of(named_boards, "The named boards", MAX_ROWS)
+    rows = [(shortened(name, BODY_WIDTH / 2), parse_board(board)) for name, board in entries]
     sheet = Sheet()
-    left = max((text_width(name, NORMAL) for name in rows), default=0) + 44
-    longest = max(rows.values(), key=len, default="")
+    left = max((text_width(name, NORMAL) for name, _ in rows), default=0) + 44
+    longest = max((shown for _, shown in rows), key=len, default="")
     marks.check_length(longest, int(BODY_WIDTH - left) // marks.MIN_SIGNED_CELL)
     size = min(24, (BODY_WIDTH - left) // max(1, len(longest)))
     alt = []
-    for row, (name, shown) in enumerate(rows.items()):
+    for row, (name, shown) in enumerate(rows):
         y, letter = 14 + 34 * row, marks.verdict(grundy(shown) != 0)
         sheet.text(left - 40, y, name, align="right")
         marks.badge(sheet, left - 20, y, letter)
         marks.cells(sheet, left, y, shown, size)
-        alt.append(f"{name}: {named(shown)} is {letter}.")
+        alt.append(f"{name}: {_spelled(shown)} is {letter}.")
     return sheet.captioned(title, "", marks.VERDICTS, alt=" ".join(alt))
 
 
@@ -96,7 +108,10 @@ def runs(board: BoardLike, *, values: bool = True) -> Sheet:
     if not values:
         lengths = rules.runs(board)
         title = f"The minuses cut this board into {counted(len(lengths), 'run')}"
-        return sheet.captioned(title, alt=f"Their lengths are {listed(lengths) or 'none'}.")
+        if "-" not in board or not lengths:
+            title = f"This board has {counted(len(lengths), 'run')}"
+        alt = f"It is {_spelled(board)}. The lengths are {listed(lengths, MAX_CELLS) or 'none'}."
+        return sheet.captioned(title, alt=alt)
     wins = winning_moves(board)
     for move in wins:
         x, y = place(move)
@@ -106,13 +121,17 @@ def runs(board: BoardLike, *, values: bool = True) -> Sheet:
     if wins:
         dot = "the left cell of a winning move"
         legend.append((lambda s, x, y: s.disc(x, y, 4, palette.WIN, palette.WIN), dot))
-    alt = f"Winning moves: {listed(wins) or 'none'}."
+    worths = "".join(
+        f" A run of {n} is worth {run_grundy(n)}." for n in sorted({*rules.runs(board)})
+    )
+    alt = f"It is {_spelled(board)}.{worths} Winning moves: {listed(wins, MAX_CELLS) or 'none'}."
     return sheet.captioned(title, reason_by_values(board), legend, alt=alt)
 
 
 def mex_row(n: int) -> Sheet:
     """How a run of n gets its value: XOR within each move, then mex across the moves."""
-    if whole_number(n, "The length of a run") > 24:
+    n = whole_number(n, "The length of a run")
+    if n > 24:
         raise TooBigError("This picture stops at a run of 24. run_grundy(n) has no limit.")
     sheet = Sheet()
     size = min(22, 400 // max(n, 1))
@@ -124,11 +143,12 @@ def mex_row(n: int) -> Sheet:
         (x + 90, "XOR of their values"),
     ):
         sheet.text(left, 6, heading, SMALL, palette.SOFT_INK, bold=True)
-    reached = set()
+    reached, alt = set(), []
     for left in range(n - 1):
         y, right = 34 + left * 29, n - 2 - left
         value = run_grundy(left) ^ run_grundy(right)
         reached.add(value)
+        alt.append(f"Move {left} leaves {left} and {right}, worth {value}.")
         sheet.text(12, y, left)
         marks.cells(sheet, 60, y, rules.flip("+" * n, left), size, marks.pair(left))
         sheet.text(x, y, f"{left} and {right}")
@@ -139,17 +159,20 @@ def mex_row(n: int) -> Sheet:
     sheet.text(x + 152, y, f"mex of {shown} =", align="right", bold=True)
     marks.value(sheet, x + 172, y, run_grundy(n))
     title = f"A run of {n} is worth {run_grundy(n)}: XOR along each row, mex down the column"
-    return sheet.captioned(title, alt=f"Its moves reach the values {shown}.")
+    return sheet.captioned(title, alt=" ".join([*alt, f"Its moves reach the values {shown}."]))
 
 
 def ring(size: int, move: int = 0) -> Sheet:
     """A ring of pluses, and the row that its first move leaves."""
-    if not 3 <= whole_number(size, "The size of a ring") <= 20:
+    size, move = whole_number(size, "The size of a ring"), whole_number(move, "A move")
+    if not 3 <= size <= 20:
         raise BoardError("This picture takes a ring of 3 to 20 cells.")
+    if move >= size:
+        raise BoardError(f"Move {move} is illegal: this ring has the moves 0 to {size - 1}.")
     sheet = Sheet()
     radius = max(40, size * 5.5)
     middle = radius + 15
-    flipped = {move % size, (move + 1) % size}
+    flipped = {move, (move + 1) % size}
     for centre, marked in ((middle, set()), (3 * middle + 50, flipped)):
         for i in range(size):
             angle = tau * (i - 0.5) / size
@@ -161,7 +184,13 @@ def ring(size: int, move: int = 0) -> Sheet:
     x = 4 * middle + 100
     marks.cells(sheet, x, middle, "+" * (size - 2), min(24, (BODY_WIDTH - x) // (size - 2)))
     title = f"Any first move on a ring of {size} leaves one run of {size - 2}"
-    return sheet.captioned(title, "", [marks.JUST_FLIPPED])
+    alt = f"Two neighbours on the ring are flipped, and the rest unroll into {'+' * (size - 2)}."
+    return sheet.captioned(title, "", [marks.JUST_FLIPPED], alt=alt)
+
+
+def _spelled(board: str) -> str:
+    """Every cell, as the picture has them."""
+    return board if "-" in board else named(board)
 
 
 def _numbered(sheet: Sheet, board: str, marked: Sequence[int], line_height: int) -> int:

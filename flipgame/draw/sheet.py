@@ -5,38 +5,42 @@ Laying out in pixels, with y pointing down, lets a picture know what fits before
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import cache, partial
-from math import cos, sin, tau
-from typing import Any
+from itertools import accumulate
 
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
-
-from flipgame.draw.palette import INK, LINE, SOFT_INK
+from flipgame.draw.fonts import SANS
+from flipgame.draw.fonts import text_width as text_width
+from flipgame.draw.palette import INK, LINE, MINUS, SOFT_INK
+from flipgame.english import brief
 
 Point = tuple[float, float]
 # A legend entry: what paints its 20-pixel sample, centred on a point, and what it means.
 LegendEntry = tuple[Callable[["Sheet", float, float], object], str]
+# "box", "dashed" or "disc"; its left, top, width and height; its fill and its outline.
+Shape = tuple[str, float, float, float, float, str, str]
+Line = tuple[Sequence[Point], str, float]
+# Its x and baseline; its words, size, colour and alignment; whether it is bold; its font.
+Text = tuple[float, float, str, float, str, str, bool, str]
 
 MARGIN = 14
 BODY_WIDTH = 900 - 2 * MARGIN
-MIN_BODY_WIDTH = 680
+CAPTION_WIDTH = 420  # a caption may be this wide over a narrower picture
+MAX_TITLE, MAX_ROWS = 1_000, 256
 SMALL, NORMAL, TITLE = 12, 13, 16
 LAYERS = ("backdrop", "edges", "shapes", "signs")
-FONT = "DejaVu Sans"
+_SHARE_TO_THE_RIGHT = {"left": 1, "center": 0.5, "right": 0}
 
 
 class Sheet:
     """Collects shapes, lines and text. A painter draws the `LAYERS` in order, then the text."""
 
-    def __init__(self, family: str = FONT) -> None:
+    def __init__(self, family: str = SANS) -> None:
         self.family = family
         self.top = self.right = self.bottom = 0.0
         self.title = self.note = self.alt = ""
         self.legend: Sequence[LegendEntry] = ()
-        self.shapes: dict[str, list[tuple[Any, ...]]] = {"backdrop": [], "shapes": []}
-        self.lines: dict[str, list[tuple[Any, ...]]] = {"edges": [], "signs": []}
-        self.texts: list[tuple[float, float, str, float, str, str, bool]] = []
+        self.shapes: dict[str, list[Shape]] = {"backdrop": [], "shapes": []}
+        self.lines: dict[str, list[Line]] = {"edges": [], "signs": []}
+        self.texts: list[Text] = []
 
     def box(
         self,
@@ -51,20 +55,20 @@ class Sheet:
         dashed: bool = False,
     ) -> None:
         """A rectangle whose left edge is at x and whose middle is at y."""
-        top, low = y - height / 2, y + height / 2
-        corners = [(x, top), (x + width, top), (x + width, low), (x, low)]
-        self._reach(corners)
-        self.shapes[layer].append((corners, fill, outline, "--" if dashed else "-"))
+        self._reach(x + width, y + height / 2)
+        kind = "dashed" if dashed else "box"
+        self.shapes[layer].append((kind, x, y - height / 2, width, height, fill, outline))
 
     def disc(self, x: float, y: float, radius: float, fill: str, outline: str = LINE) -> None:
-        rim = [(x + radius * cos(tau * i / 28), y + radius * sin(tau * i / 28)) for i in range(28)]
-        self._reach(rim)
-        self.shapes["shapes"].append((rim, fill, outline, "-"))
+        self._reach(x + radius, y + radius)
+        side = 2 * radius
+        self.shapes["shapes"].append(("disc", x - radius, y - radius, side, side, fill, outline))
 
     def line(
         self, points: Sequence[Point], colour: str = LINE, width: float = 1, layer: str = "edges"
     ) -> None:
-        self._reach(points)
+        for x, y in points:
+            self._reach(x, y)
         self.lines[layer].append((points, colour, width))
 
     def text(
@@ -76,30 +80,31 @@ class Sheet:
         colour: str = INK,
         align: str = "left",
         bold: bool = False,
+        family: str | None = None,
     ) -> float:
         """One line of text, centred on y. Gives the x at which it ends."""
-        share = {"left": 1, "center": 0.5, "right": 0}[align]
-        end = x + share * text_width(str(words), size, bold, self.family)
-        self._reach([(end, y + size / 2)])
-        self.texts.append((x, y, str(words), size, colour, align, bold))
+        shown, family = printable(str(words)), family or self.family
+        end = x + _SHARE_TO_THE_RIGHT[align] * text_width(shown, size, bold, family)
+        self._reach(end, y + size / 2)
+        self.texts.append((x, y + size * 0.37, shown, size, colour, align, bold, family))
         return end
 
     def captioned(
-        self, title: str, note: str = "", legend: Sequence[LegendEntry] = (), *, alt: str = ""
+        self, title: object, note: str = "", legend: Sequence[LegendEntry] = (), *, alt: str = ""
     ) -> "Sheet":
         """Note what `page` puts round the picture. `alt` adds to the text alternative."""
-        self.title, self.note, self.legend = title, note, legend
-        sentence = title if title.endswith((".", "?")) else f"{title}."
-        self.alt = " ".join(filter(None, [sentence, note, alt]))
+        self.title, self.note, self.legend = brief(str(title), MAX_TITLE), note, legend
+        sentence = self.title + "." * (self.title[-1:] not in ".?!")
+        self.alt = printable(" ".join(filter(None, [sentence, note, alt])))
         return self
 
-    def page(self) -> "Sheet":
-        """A copy with the title and note above the picture, and the legend below."""
+    def page(self, stamp: str = "") -> "Sheet":
+        """A copy with any stamp, the title and the note above, and the legend below."""
         page = copy(self)
         page.shapes = {layer: [*shapes] for layer, shapes in self.shapes.items()}
         page.lines = {layer: [*lines] for layer, lines in self.lines.items()}
         page.texts = [*self.texts]
-        width = max(self.right, MIN_BODY_WIDTH)
+        width = max(self.right, CAPTION_WIDTH)
         page._add_legend(width)
         heading = [(line, TITLE, INK, True) for line in wrapped(self.title, width, TITLE, True)]
         heading += [(line, NORMAL, SOFT_INK, False) for line in wrapped(self.note, width, NORMAL)]
@@ -107,12 +112,26 @@ class Sheet:
         for line, size, colour, bold in reversed(heading):
             page.text(0, y - size * 0.75, line, size, colour, bold=bold)
             y -= size * 1.5
-        page.top, page.right = y - MARGIN / 2, width
+        page.top = y - MARGIN / 2
+        if stamp:
+            page.top -= 30
+            page.text(0, page.top + 14, stamp)
+            right = page.right
+            page.box(-MARGIN, page.top + 14, right + 2 * MARGIN, 28, MINUS, MINUS, layer="backdrop")
+            page.right, page.alt = right, f"{stamp} {self.alt}"
         return page
 
-    def _reach(self, points: Sequence[Point]) -> None:
-        self.right = max(self.right, *(x for x, _ in points))
-        self.bottom = max(self.bottom, *(y for _, y in points))
+    @property
+    def frame(self) -> tuple[int, int, int, int]:
+        """The left, top, width and height of a page, margins included."""
+        width, height = self.right + 2 * MARGIN, self.bottom + MARGIN - self.top
+        return -MARGIN, round(self.top), round(width), round(height)
+
+    def _reach(self, x: float, y: float) -> None:
+        if x > self.right:
+            self.right = x
+        if y > self.bottom:
+            self.bottom = y
 
     def _add_legend(self, width: float) -> None:
         x, y = 0.0, self.bottom + 26
@@ -123,26 +142,31 @@ class Sheet:
             x = self.text(x + 26, y, meaning, SMALL, SOFT_INK) + 16
 
 
-def font(size: float, bold: bool, family: str = FONT) -> FontProperties:
-    return FontProperties(family=[family], size=size, weight="bold" if bold else "normal")
+def printable(words: str) -> str:
+    """With nothing that would break a line, or that SVG cannot hold."""
+    if words.isprintable():
+        return words
+    return "".join(c if c.isprintable() else " " if c.isspace() else "�" for c in words)
 
 
-@cache
-def _letter_width(letter: str, bold: bool, family: str) -> float:
-    measure = partial(text_to_path.get_text_width_height_descent, prop=font(100, bold, family))
-    return float(measure(f"|{letter}|", ismath=False)[0] - measure("||", ismath=False)[0]) / 100
-
-
-def text_width(words: str, size: float, bold: bool = False, family: str = FONT) -> float:
-    """The width in pixels, with a little to spare for font hinting."""
-    return 1.03 * size * sum(_letter_width(letter, bold, family) for letter in words)
+def shortened(words: object, width: float, size: float = NORMAL, bold: bool = False) -> str:
+    """The words on one line, cut to fit."""
+    line = brief(str(words), round(width))
+    if text_width(line, size, bold) <= width:
+        return line
+    ends = accumulate(text_width(letter, size, bold) for letter in line)
+    return line[: sum(end <= width - text_width("…", size) for end in ends)] + "…"
 
 
 def wrapped(words: str, width: float, size: float, bold: bool = False) -> list[str]:
     lines: list[str] = []
+    room, space = 0.0, text_width(" ", size, bold)
     for word in words.split():
-        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= width:
+        needed = text_width(word, size, bold)
+        if space + needed <= room:
             lines[-1] += f" {word}"
+            room -= space + needed
         else:
-            lines.append(word)
+            lines.append(word if needed <= width else shortened(word, width, size, bold))
+            room = width - needed
     return lines

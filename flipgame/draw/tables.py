@@ -14,7 +14,7 @@ from flipgame.nim import nim_sum
 MAX_GRID = 24
 MAX_HEAPS, MAX_STONES = 8, 31
 MAX_NUMBERED_WIDTH, MAX_WIDTH = 48, 400
-MAX_ROWS, MAX_VALUES = 40, 4_000
+MAX_TABLE_ROWS, MAX_VALUES = 40, 4_000
 MAX_SPOKEN_VALUES = 600
 MAX_START = 1_000_000
 NO_STONES = "No stone is left: the player to move loses"
@@ -130,8 +130,8 @@ def table(
     if not 1 <= width <= MAX_WIDTH:
         raise BoardError(f"The width must be from 1 to {MAX_WIDTH}.")
     values = [integer(value, "A value") for value in list_of(values, "The values", MAX_VALUES)]
-    if len(values) > MAX_ROWS * width:
-        raise TooBigError(f"A table has at most {MAX_ROWS} rows. Use a larger width.")
+    if len(values) > MAX_TABLE_ROWS * width:
+        raise TooBigError(f"A table has at most {MAX_TABLE_ROWS} rows. Use a larger width.")
     places = {whole_number(n, "A marked place") for n in list_of(marked, "The marks", MAX_START)}
     marked = [n for n in range(first, first + len(values)) if n in places]
     sheet = Sheet()
@@ -216,7 +216,7 @@ def period_proof(start: int, period: int) -> Sheet:
 
 def _axis(labels: Iterable[Any], what: str) -> list[Any]:
     """A grid's rows or columns. The reader's function gets plain ints, which cannot overflow."""
-    found = list_of(list(labels) if isinstance(labels, str) else labels, what, MAX_GRID)
+    found: list[Any] = list_of(list(labels) if isinstance(labels, str) else labels, what, MAX_GRID)
     return [label.item() if hasattr(label, "dtype") else label for label in found]
 
 

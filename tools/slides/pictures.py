@@ -1,7 +1,6 @@
 """Pictures that only the slides have."""
 
 from collections.abc import Sequence
-from functools import partial
 from math import log10
 
 from flipgame import can_win, graphs, grundy, next_boards, run_grundy
@@ -13,7 +12,7 @@ from flipgame.rules import Board
 def narrow_graph(board: Board) -> Sheet:
     """As `draw.graph`, with the columns as far apart as a tree's."""
     sheet = Sheet()
-    panel.paint(sheet, layout.fit(partial(graphs.game_graph, board), 520), {})
+    panel.paint(sheet, layout.fit(graphs.Walk("graph", board), 520), {})
     return sheet
 
 

@@ -1,0 +1,83 @@
+"""A sheet as SVG, for a live page or a file of its own."""
+
+from functools import lru_cache
+from html import escape
+from itertools import groupby
+from operator import itemgetter
+
+from flipgame.draw import palette
+from flipgame.draw.fonts import MONO, SANS
+from flipgame.draw.sheet import LAYERS, Line, Shape, Sheet, Text
+
+# Each stand-in is narrower than the font that the sheet was laid out for.
+_FONTS = {
+    SANS: f"{SANS},Arial,Helvetica,Liberation Sans,sans-serif",
+    MONO: f"{MONO},Menlo,Consolas,Liberation Mono,monospace",
+}
+_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
+# JupyterLab marks its page with the kind of theme. Anywhere else, a picture keeps its white paper.
+_IN_LAB, _IN_DARK_LAB = "[data-jp-theme-light]", "[data-jp-theme-light=false]"
+_LAB_COLOURS = {palette.PAPER: "--jp-layout-color0", palette.INK: "--jp-inverse-layout-color0"}
+_STYLE = ".flipgame-sheet{max-width:100%;height:auto}.flipgame-sheet text{white-space:pre}"
+
+
+def svg_of(sheet: Sheet, stamp: str = "") -> str:
+    """The sheet with its caption. A screen reader gets the text alternative, and not the labels."""
+    page = sheet.page(stamp)
+    left, top, width, height = page.frame
+    parts = [f'<path d="M{left} {top}h{width}v{height}h-{width}z" fill="{palette.PAPER}"/>']
+    colours = {palette.PAPER}
+    for layer in LAYERS:
+        for (fill, outline), shapes in groupby(page.shapes.get(layer, ()), itemgetter(5, 6)):
+            parts += [f'<g fill="{fill}" stroke="{outline}">', *map(_shape, shapes), "</g>"]
+            colours |= {fill, outline}
+        for (colour, stroke), lines in groupby(page.lines.get(layer, ()), itemgetter(1, 2)):
+            path = "".join(map(_line, lines))
+            parts.append(
+                f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{stroke:.3g}"/>'
+            )
+            colours.add(colour)
+    parts += map(_text, page.texts)
+    colours.update(text[4] for text in page.texts)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(page.alt)}" '
+        f'class="flipgame-sheet tex2jax_ignore mathjax_ignore" width="{width}" height="{height}" '
+        f'viewBox="{left} {top} {width} {height}" font-family="{_FONTS[SANS]}">'
+        f"<style>{_STYLE}{''.join(map(_themed, sorted(colours)))}</style>"
+        f'<g aria-hidden="true">{"".join(parts)}</g></svg>'
+    )
+
+
+def _shape(shape: Shape) -> str:
+    kind, x, y, width, height, _, _ = shape
+    if kind == "disc":
+        return f'<circle cx="{x + width / 2:.1f}" cy="{y + width / 2:.1f}" r="{width / 2:.1f}"/>'
+    dashes = ' stroke-dasharray="3.7 1.6"' if kind == "dashed" else ""
+    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"{dashes}/>'
+
+
+def _line(line: Line) -> str:
+    return "M" + " ".join([f"{x:.1f},{y:.1f}" for x, y in line[0]])
+
+
+def _text(text: Text) -> str:
+    x, y, words, size, colour, align, bold, family = text
+    font = ' font-weight="bold"' * bold + f' font-family="{_FONTS[family]}"' * (family != SANS)
+    return (
+        f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size}" fill="{colour}" '
+        f'text-anchor="{_ANCHORS[align]}"{font}>{escape(words)}</text>\n'
+    )
+
+
+@lru_cache(maxsize=1_000)
+def _themed(colour: str) -> str:
+    """The rules that fit one colour to Lab's theme."""
+    if colour in _LAB_COLOURS:
+        where, value = _IN_LAB, f"var({_LAB_COLOURS[colour]},{colour})"
+    elif colour in palette.DARK:
+        where, value = _IN_DARK_LAB, palette.DARK[colour]
+    else:
+        return ""
+    return "".join(
+        f"{where} .flipgame-sheet [{use}='{colour}']{{{use}:{value}}}" for use in ("fill", "stroke")
+    )
