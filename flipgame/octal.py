@@ -7,17 +7,20 @@ Digit k of the code says what taking k counters may leave. It is the sum of 1 fo
 import re
 from collections.abc import Iterator
 from itertools import cycle, islice
+from operator import xor
 from typing import Any
 
 from flipgame.arguments import whole_number
 from flipgame.errors import BoardError, TooBigError
 from flipgame.progress import Progress, reporting
+from flipgame.solvers.grundy import mex
 
 __all__ = ["OctalGame"]
 
 MAX_HEAPS = 1_000_000
 MAX_DIGITS = 100
 MAX_OPTIONS = 1_000_000
+PLAIN_HEAPS, PLAIN_DIGITS = 2_000, 12  # up to both, plain Python is quick enough: skip NumPy
 
 NOTHING, ONE_HEAP, TWO_HEAPS = 1, 2, 4
 _LEAVES = {
@@ -116,13 +119,27 @@ class OctalGame:
         table = self._table
         with reporting(progress, size, "heaps") as report:
             while self._period is None and len(table) < size:
-                for value in self._next_values(min(size, len(table) * 9 // 8 + 200)):
+                goal = min(size, len(table) * 9 // 8 + 200)
+                short = goal <= PLAIN_HEAPS and len(self._digits) <= PLAIN_DIGITS
+                for value in (self._next_values if short else self._next_values_by_arrays)(goal):
                     table.append(value)
                     report(len(table))
                 self._period = _proved_period(table, len(self._digits))
 
     def _next_values(self, size: int) -> Iterator[int]:
         """The mex for each heap up to `size`. The caller appends each before asking again."""
+        table = self._table
+        emptying, shrinking, splitting = map(self._takes, (NOTHING, ONE_HEAP, TWO_HEAPS))
+        for n in range(len(table), size):
+            reached = {table[n - take] for take in shrinking if take < n}
+            if n in emptying:
+                reached.add(0)
+            for rest in (n - take for take in splitting if take < n):
+                reached.update(map(xor, table[1 : rest // 2 + 1], reversed(table[:rest])))
+            yield mex(reached)
+
+    def _next_values_by_arrays(self, size: int) -> Iterator[int]:
+        """The same for a long table."""
         import numpy as np
 
         table = self._table
@@ -154,6 +171,11 @@ class OctalGame:
             if fits_bytes and value == 256:
                 return  # the next call starts with wider arrays
             forward[n] = backward[size - 1 - n] = value
+
+
+def heaps_worked_out(game: OctalGame) -> int:
+    """How far the game's table has come."""
+    return len(game._table)
 
 
 def _proved_period(table: list[int], digits: int) -> tuple[int, int] | None:

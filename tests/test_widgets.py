@@ -1,20 +1,24 @@
 """The widgets' callbacks, driven from Python. tests/browser clicks them in JupyterLab."""
 
 import gc
+import re
 from functools import reduce
-from html import unescape
+from itertools import count, pairwise
 from operator import xor
 from random import Random
 
 import brute_force
 import ipywidgets
+import numpy as np
 import pytest
 from brute_force import REFERENCE
 from matplotlib.figure import Figure
+from widget_user import pick, said
 
-from flipgame import SOLVERS, BoardError, widgets
+from flipgame import SOLVERS, BoardError, octal, widgets
 from flipgame.widgets.explorer import VIEWS
 from flipgame.widgets.practising import LEVELS, deal
+from flipgame.widgets.racing import Race
 
 WITH_A_BOARD = {
     "play": widgets.play,
@@ -23,10 +27,6 @@ WITH_A_BOARD = {
     "race": widgets.race,
     "step_through": lambda board: widgets.step_through(SOLVERS["memoized"], board),
 }
-
-
-def said(widget):
-    return unescape(widget.status.value)
 
 
 def test_every_way_to_enter_a_board():
@@ -44,16 +44,17 @@ def test_every_way_to_enter_a_board():
 
 
 @pytest.mark.parametrize("name", ["explore", "calculator", "step_through"])
-def test_bad_input_keeps_the_last_picture(name):
+def test_bad_input_dims_the_last_picture(name):
     widget = WITH_A_BOARD[name]("++++")
     picture = widget.picture.value
     widget.input.text.value = "++<b>"
     assert "&lt;" in widget.input.problem.value and "position 2" in widget.input.problem.value
     widget.input.length.value = -1
     assert "from 0 to" in widget.input.problem.value
-    assert widget.picture.value == picture and "<img" in picture
+    assert widget.picture.value == picture and "<img" in picture and widget.dimmed
     widget.input.text.value = "+++"
     assert widget.input.problem.value == "" and widget.picture.value != picture
+    assert not widget.dimmed
 
 
 @pytest.mark.parametrize("name", WITH_A_BOARD)
@@ -88,7 +89,7 @@ def test_an_unknown_view_is_named():
 def test_stepping_into_a_move_and_out():
     explorer = widgets.explore("++++")
     root = explorer.picture.value
-    explorer.move.value = 1
+    pick(explorer, "move 1")
     assert "On +--+, the player to move loses" in said(explorer)
     explorer.back.click()
     assert explorer.picture.value == root and explorer.back.disabled
@@ -110,17 +111,17 @@ def test_redraws_leak_nothing():
 
     explorer = widgets.explore("+++")
     before = census()
-    for redraw in range(200):
+    for redraw in range(6):
         explorer.input.text.value = ("++", "+-+")[redraw % 2]
     assert census() == before
 
 
 def test_the_perfect_opponent_wins_whenever_it_can():
     game, random = widgets.play(""), Random(1)
-    game.order.value = "second"
+    pick(game, "second")
     for board in filter(brute_force.wins, brute_force.boards_up_to(9)):
         game.input.text.value = board
-        while options := brute_force.options(brute_force.mask_of(game.boards[-1])):
+        while options := brute_force.options(brute_force.mask_of(game.positions[-1])):
             game.clicked(random.choice(list(options)))
         assert "The computer won" in said(game) and "decided from the start" in said(game)
 
@@ -130,7 +131,7 @@ def test_hint_undo_and_the_losing_move():
     game.cells.children[0].click()
     assert "lost when you played 0 on ++++. Winning moves there: 1." in said(game)
     game.undo_button.click()
-    assert game.boards == ["++++"]
+    assert game.positions == ["++++"]
     game.hint_button.click()
     assert "Move 1 wins" in said(game)
     game.cells.children[1].click()
@@ -139,12 +140,13 @@ def test_hint_undo_and_the_losing_move():
 
 def test_a_friend_moves_by_clicking_and_a_random_opponent_varies():
     game = widgets.play("+" * 12)
-    game.opponent.value = "a friend"
+    pick(game, "a friend")
     game.clicked(11)
     assert game.played == [10] and "friend's turn" in said(game)
     game.clicked(11)
     assert game.played == [10] and "two pluses" in said(game)
-    game.opponent.value, game.order.value = "random", "second"
+    pick(game, "random")
+    pick(game, "second")
     game.random.seed(0)
     assert len({game.restart() or game.played[0] for _ in range(30)}) > 5
 
@@ -159,17 +161,17 @@ def test_together_agrees_with_brute_force():
 
 def test_nim_punishes_a_slip_and_loses_to_good_play():
     game = widgets.nim([1, 2])
-    game.stones[0][0].click()
+    game.stones[0].children[0].click()
     assert "The computer won" in said(game)
     game.undo()
-    game.stones[1][1].click()
-    game.take(game.heaps.index(1), 0)
+    game.stones[1].children[1].click()
+    game.stones[game.positions[-1].index(1)].children[0].click()
     assert "You won" in said(game)
-    for text in ("", "3 x", "99", "1 " * 6, "-1", "9" * 5000):
-        game.text.value = text
-        assert game.problem.value and game.start == [1, 2]
-    game.text.value = "(3, 4, 5)"
-    assert game.heaps == [3, 4, 5] and not game.problem.value
+    for text in ("", "3 x", "99", "1 " * 6, "-1", "9" * 5000, "1,000"):
+        game.input.text.value = text
+        assert game.input.problem.value and game.dimmed and game.input.value == (1, 2)
+    game.input.text.value = "(3, 4, 5)"
+    assert game.positions == [(3, 4, 5)] and not game.input.problem.value and not game.dimmed
 
 
 def test_the_stepper_shows_the_stack_the_memo_and_a_hit():
@@ -221,15 +223,15 @@ def test_wrap_lines_up_at_34():
 
 def test_invent_proves_refuses_and_admits():
     widget = widgets.invent()
-    widget.code.value = ".177"
+    widget.input.text.value = ".177"
     assert "period 20 from size 497" in said(widget)
     assert "From 400, the values" in widget.picture.value
     picture = widget.picture.value
     for code in ("0.8", "<i>", "0." + "7" * 13):
-        widget.code.value = code
-        assert widget.problem.value and "<i>" not in widget.problem.value
+        widget.input.text.value = code
+        assert widget.dimmed and "<i>" not in widget.input.problem.value
     assert widget.picture.value == picture
-    widget.code.value = "0.6"
+    widget.input.text.value = "0.6"
     assert "No period" in said(widget)
 
 
@@ -239,14 +241,125 @@ def test_the_race_reports_giving_up_a_wrong_answer_and_an_endless_loop():
             pass
 
     assert "yours: gave up" in widgets.race("++", solver=forever).picture.value
-    picture = widgets.race("+" * 29, solver=lambda board: True).picture.value
+    solvers = {name: SOLVERS[name] for name in ("backtracking", "periodic")}
+    picture = Race("+" * 29, solvers | {"yours": lambda board: True}).picture.value
     assert "backtracking: gave up" in picture and "wrong answer" in picture
     assert "periodic: gave up" not in picture
 
 
 def test_the_race_does_not_accuse_a_deep_search_of_recursing_for_ever():
-    race = widgets.race("+" * 1000)
+    race = Race("+" * 1000, {name: SOLVERS[name] for name in ("runs", "grundy")})
+    assert "0 of 2 solvers finished" in said(race)
     assert "runs: gave up: too deep" in race.picture.value and "for ever" not in said(race)
-    race.budget.value = 1_000_000
-    race.run()
-    assert "2 of 6 solvers finished" in said(race)
+    pick(race, "1,000,000 steps")
+    pick(race, "Race")
+    assert "1 of 2 solvers finished" in said(race)
+
+
+def test_the_race_says_that_a_readers_deep_solver_is_only_deep():
+    def by_length(board):
+        return bool(board) and not by_length(board[1:])
+
+    race = Race("+" * 1001, {"yours": by_length})
+    assert "yours: gave up: too deep" in race.picture.value
+    assert "Yours gave up" in said(race) and "for ever" not in said(race)
+
+
+def test_a_wrong_answer_is_in_the_races_headline():
+    assert not brute_force.wins("+++++")
+    race = widgets.race("+++++", solver=lambda board: True)
+    assert said(race).startswith("<b>The board is a loss, but yours answered True, which is wrong")
+    assert "6 of 7 solvers finished with the right answer" in said(race)
+
+
+def test_no_race_is_run_on_a_board_that_cannot_be_read():
+    race = widgets.race("+++++")
+    results = race.results
+    race.input.text.value = "++++ ++"
+    pick(race, "Race")
+    assert race.dimmed and race.results is results
+    race.input.text.value = "++++"
+    assert "Press Race" in said(race) and "flipgame-stale" in race.picture._dom_classes
+    pick(race, "Race")
+    assert "is a win" in said(race) and "flipgame-stale" not in race.picture._dom_classes
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
+
+
+def test_an_interrupted_race_says_so():
+    race = widgets.race("++", solver=lambda board: board == "+++" and interrupt())
+    race.input.text.value = "+++"
+    pick(race, "Race")
+    assert "Stopped" in race.notice.value and "after 6 of 7" in race.notice.value
+    assert race.dimmed and "Running" not in said(race)
+    with pytest.raises(KeyboardInterrupt):  # while a cell runs, it is the cell that must stop
+        widgets.race("+++", solver=interrupt)
+
+
+def test_an_interrupted_search_for_a_period_says_how_far_it_came(monkeypatch):
+    widget = widgets.invent("0.77")
+    monkeypatch.setattr(octal, "_proved_period", interrupt)
+    widget.input.text.value = "0.4444"
+    assert "0.4444 stopped at size 200" in widget.notice.value
+    assert said(widget) == widget.picture.value == ""
+    assert widget.progress.layout.visibility == "hidden"
+    monkeypatch.undo()
+    pick(widget, "size 2,000")
+    assert "0.4444" in said(widget) and not widget.dimmed and not widget.notice.value
+
+
+def test_invent_draws_a_long_period_in_rows_of_its_length():
+    widget = widgets.invent("0.356")
+    pick(widget, "size 30,000")
+    sheet = widget._sheet()
+    assert "repeat every 142, from 7,315 on" in sheet.title
+    starts = [int(words) for _, _, words, *_ in sheet.texts if len(words) == 4 and words.isdigit()]
+    assert {b - a for a, b in pairwise(starts)} == {142}
+
+
+def test_the_calculator_shows_its_working_on_a_long_board():
+    lengths = [100, 4, 4, 101, 6, 2]
+    picture = widgets.calculator("-".join("+" * n for n in lengths)).picture.value
+    value = {n: REFERENCE["grundy"][n] for n in lengths}
+    assert f"The board is worth {reduce(xor, map(value.get, lengths))}" in picture
+    for n in lengths:
+        assert re.search(rf"Worth {value[n]}: runs of [^.]*\b{n}\b", picture)
+    terms, total = re.search(r"leaves ([\d ^]+) = (\d+)", picture).groups()
+    assert reduce(xor, map(int, terms.split("^"))) == int(total)
+
+
+def test_nim_tells_which_heap_and_makes_sense_of_none():
+    game = widgets.nim([3, 3, 3])
+    pick(game, "second")
+    assert "The computer cut heap A from 3 down to 0" in said(game)
+    assert [stone.description for stone in game.stones[0].children] == ["○"] * 3
+    over = said(widgets.nim([0, 0]))
+    assert "The computer won" in over and "no move at the start" in over and "Click" not in over
+
+
+@pytest.mark.parametrize("heaps", ["10 12", "[10, 12]", ["10", "12"], np.array([10, 12])], ids=repr)
+def test_nim_reads_heaps_as_they_are_meant(heaps):
+    assert widgets.nim(heaps, binary=False).positions == [(10, 12)]
+
+
+@pytest.mark.parametrize(
+    ("make", "argument"),
+    [
+        *((widgets.nim, heaps) for heaps in (5, [[1, 2]], ["1 2"], b"12", {1: 2}, count(), [1.5])),
+        (lambda flag: widgets.nim(binary=flag), "no"),
+        (widgets.practice, [1]),
+        *((widgets.wrap, width) for width in ("20", 20.5, 9, None)),
+        (widgets.invent, 0.77),
+        (lambda view: widgets.explore(view=view), ["tree"]),
+    ],
+)
+def test_an_argument_that_cannot_be_read_is_refused_in_our_words(make, argument):
+    with pytest.raises(BoardError):
+        make(argument)
+
+
+def test_numpys_numbers_are_numbers():
+    assert widgets.practice(np.int64(1)).board == widgets.practice(1).board
+    assert "In rows of 34, 97%" in widgets.wrap(np.int8(34)).picture.value

@@ -7,7 +7,7 @@ import ipywidgets as w
 from flipgame.boards.parsing import MAX_CELLS, BoardLike, parse_board, read_board
 from flipgame.errors import BoardError
 from flipgame.rules import Board
-from flipgame.widgets.shell import Action, Choice, Entry, mark, opener, respond, snug, watched
+from flipgame.widgets.shell import Action, ButtonRow, Choice, Entry, mark, opener, snug, watched
 
 MAX_CLICKABLE = 64
 MAX_SPELLED = 1_000
@@ -15,26 +15,20 @@ TEN_PAIRS = "-".join(["++"] * 10)
 EXAMPLES = ("++++", "+++++", "++-++", "++++-++", "++++-++++", "+" * 9, "++++++++-++++++", TEN_PAIRS)
 
 
-class Cells(w.HBox):
-    """A row of cells to click. Its buttons are reused, so redrawing makes no new widgets."""
+class Cells(ButtonRow):
+    """A row of cells to click."""
 
     def __init__(self, on_click: Callable[[int], object], *, pairs: bool = False) -> None:
-        super().__init__()
+        super().__init__(on_click)
         self.add_class("flipgame-cells").add_class(f"flipgame-{'pairs' if pairs else 'toggles'}")
-        self._on_click = on_click
-        self._buttons: list[w.Button] = []
-        self._shared = {"layout": w.Layout(), "style": w.ButtonStyle()}
 
     def show(self, board: Board, marked: Container[int] = ()) -> None:
-        board = board if len(board) <= MAX_CLICKABLE else ""
-        for i in range(len(self._buttons), len(board)):
-            self._buttons.append(w.Button(tooltip=f"position {i}", **self._shared))
-            self._buttons[i].on_click(lambda b, i=i: respond(b, lambda: self._on_click(i), self))
-        for i, (cell, button) in enumerate(zip(board, self._buttons, strict=False)):
+        for i, button in enumerate(self.resized(len(board) if len(board) <= MAX_CLICKABLE else 0)):
+            plus = board[i] == "+"
             with button.hold_sync():
-                button.description = "+" if cell == "+" else "−"
-                mark(button, plus=cell == "+", move=board[i : i + 2] == "++", marked=i in marked)
-        self.children = self._buttons[: len(board)]
+                button.description = "+" if plus else "−"
+                button.tooltip = f"position {i}: {'plus' if plus else 'minus'}"
+                mark(button, plus=plus, move=board[i : i + 2] == "++", marked=i in marked)
 
 
 def clicked_move(board: Board, cell: int) -> int | None:
@@ -46,7 +40,7 @@ class BoardInput(Entry):
     """`board` is the last good board. `on_change` runs whenever there is a new one."""
 
     def __init__(self, board: BoardLike, on_change: Action, label: str = "Board") -> None:
-        super().__init__(label, "", parse_board, on_change)
+        super().__init__(label, "", "", parse_board, on_change)
         self._updating = False
         self.length = watched(w.IntText(description="Length", **snug("150px")), self._resized)
         examples = {"ten pairs" if b == TEN_PAIRS else b: b for b in EXAMPLES}
@@ -79,9 +73,8 @@ class BoardInput(Entry):
             self._change("+" * self.length.value)
 
     def _toggled(self, i: int) -> None:
-        if i < len(self.board):  # a click can arrive after the board has shrunk
-            other = "-" if self.board[i] == "+" else "+"
-            self._change(self.board[:i] + other + self.board[i + 1 :])
+        other = "-" if self.board[i] == "+" else "+"
+        self._change(self.board[:i] + other + self.board[i + 1 :])
 
     def _change(self, board: Board) -> None:
         self._show(board)

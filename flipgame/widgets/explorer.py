@@ -1,23 +1,28 @@
 """Explore the tree of any board."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as w
-from matplotlib.figure import Figure
 
 from flipgame import draw, graphs, rules
-from flipgame.boards.answers import can_win
-from flipgame.boards.parsing import BoardLike
-from flipgame.boards.reasons import named
+from flipgame.draw import rows, trees
 from flipgame.draw.marks import check_length
+from flipgame.draw.sheet import Sheet
 from flipgame.english import listed, roughly
 from flipgame.errors import BoardError
+from flipgame.game import Position
 from flipgame.rules import Board
 from flipgame.widgets.board_input import MAX_CLICKABLE, BoardInput
-from flipgame.widgets.shell import Message, Picture, Shell, button, dropdown
+from flipgame.widgets.move_buttons import MoveButtons
+from flipgame.widgets.rulebooks import FlipRules, Move
+from flipgame.widgets.shell import Choice, Message, Picture, Shell, button
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
-def _growth(board: Board) -> Figure:
+def _growth(board: Board) -> "Figure":
     check_length(board, MAX_CLICKABLE)
     depths = range(sum(n // 2 for n in rules.runs(board)) + 1)
     counts = {"tree nodes": graphs.tree_size, "different boards": graphs.board_count}
@@ -29,72 +34,83 @@ def _growth(board: Board) -> Figure:
     )
 
 
-VIEWS: dict[str, Callable[[Board], Figure]] = {
-    "tree": draw.tree,
-    "strategy": draw.strategy,
-    "repeats": draw.repeats,
-    "graph": draw.graph,
-    "tree and graph": draw.tree_and_graph,
+VIEWS: dict[str, Callable[..., "Sheet | Figure"]] = {
+    "tree": trees.tree,
+    "strategy": trees.strategy,
+    "repeats": trees.repeats,
+    "graph": trees.graph,
+    "tree and graph": trees.tree_and_graph,
     "growth": _growth,
-    "run graph": draw.run_graph,
-    "run values": draw.runs,
+    "run graph": trees.run_graph,
+    "run values": rows.runs,
 }
 
 
-def explore(board: BoardLike = "+++++", *, view: str = "tree") -> w.Widget:
+def explore(board: Any = "+++++", *, view: str = "tree") -> w.Widget:
     """Enter a board, switch between pictures of its game, and step into a move and back."""
-    if view not in VIEWS:
-        raise BoardError(f"There is no view {view!r}. The views are {listed(list(VIEWS))}.")
     return Explorer(board, view)
 
 
 class Explorer(Shell):
-    def __init__(self, board: BoardLike, view: str) -> None:
-        self.input = BoardInput(board, self.restart)
-        self.view = dropdown("View", list(VIEWS), self._show, value=view)
-        self.move = dropdown("Step into", [], self._step_in)
+    def __init__(self, start: Position, view: str) -> None:
+        self.rules, self.views = FlipRules(), VIEWS
+        self.input = BoardInput(start, self.restart)
+        if view not in list(self.views):
+            raise BoardError(
+                f"There is no view {view!r:.40}. The views are {listed([*self.views])}."
+            )
+        self.view = Choice("View", list(self.views), self._show)
+        self.view.show(view)
+        self.moves = MoveButtons(self._step_in)
         self.back = button("Step back out", self._step_out)
         self.status, self.picture = Message(), Picture()
-        parts = [self.input, w.HBox([self.view, self.move, self.back]), self.status, self.picture]
-        super().__init__("explore", parts, self._figure)
-        self.restart()
+        steps = w.HBox([w.Label("Step into"), self.moves, self.back]).add_class("flipgame-steps")
+        parts = [self.input, self.view, steps, self.status, self.picture]
+        super().__init__("explore", parts, self._drawing)
+        self.attempt(self.restart)
+
+    def interrupted(self) -> str:
+        return "Press a view to try again."
 
     def restart(self) -> None:
-        self.path: list[int] = []
+        self.positions = [self.input.value]
+        self.path: list[str] = []
         self._show()
 
-    def _step_in(self) -> None:
-        if self.move.value is not None:
-            self.path.append(self.move.value)
-            self._show()
+    def _step_in(self, index: int) -> None:
+        position, move = self.positions[-1], self._moves[index]
+        self.path.append(self.rules.move_named(position, move))
+        self.positions.append(self.rules.after(position, move))
+        self._show()
 
     def _step_out(self) -> None:
-        del self.path[-1:]
-        self._show()
+        if self.path:
+            del self.path[-1], self.positions[-1]
+            self._show()
 
-    def _board(self) -> Board:
-        board = self.input.board
-        for move in self.path:
-            board = rules.flip(board, move)
-        return board
-
-    def _figure(self) -> Figure:
-        return VIEWS[self.view.value](self._board())
+    def _drawing(self) -> "Sheet | Figure":
+        return self.views[self.view.value](self.positions[-1])
 
     def _show(self) -> None:
-        board = self._board()
-        small = len(board) <= MAX_CLICKABLE
-        options = rules.moves(board) if small else []
-        self.move.index = None
-        self.move.options = [("a move", None), *((f"move {i}", i) for i in options)]
-        self.move.index = 0
-        self.move.disabled, self.back.disabled = not options, not self.path
+        self.back.disabled = not self.path
+        try:
+            self._describe(self.positions[-1])
+            self.picture.show(self._drawing)
+        except BaseException:  # all that is shown is of another position
+            self.moves.show([])
+            self.status.value = self.picture.value = ""
+            raise
+
+    def _describe(self, position: Position) -> None:
+        is_board = isinstance(self.rules, FlipRules)
+        huge = is_board and len(position) > MAX_CLICKABLE
+        self._moves: list[Move] = [] if huge else self.rules.moves(position)
+        self.moves.show(self.rules.labels(self._moves))
         words = ""
         if self.path:
             words = f'This is after {listed(self.path)}, and "you" is whoever moves now. '
-        if small:
-            words += f"The whole tree has {roughly(graphs.tree_size(board), 'node')} "
-            words += f"and {roughly(graphs.board_count(board), 'different board')}."
-        verdict = "wins" if can_win(board) else "loses"
-        self.status.say(words, f"On {named(board)}, the player to move {verdict}.")
-        self.picture.show(self._figure)
+        if is_board and not huge:
+            words += f"The whole tree has {roughly(graphs.tree_size(position), 'node')} "
+            words += f"and {roughly(graphs.board_count(position), 'different board')}."
+        verdict = "wins" if self.rules.can_win(position) else "loses"
+        self.status.say(words, f"On {self.rules.named(position)}, the player to move {verdict}.")

@@ -1,13 +1,16 @@
 """Practise on boards of rising difficulty."""
 
+from numbers import Integral
 from random import Random
 
 import ipywidgets as w
 
-from flipgame import draw, rules
+from flipgame import rules
 from flipgame.boards.answers import run_grundy, winning_moves
 from flipgame.boards.reasons import named, reason_by_values
+from flipgame.draw import rows, tables
 from flipgame.english import listed
+from flipgame.errors import BoardError
 from flipgame.rules import Board
 from flipgame.widgets.board_input import Cells, clicked_move
 from flipgame.widgets.shell import Message, Picture, Shell, button
@@ -19,7 +22,11 @@ LEVELS = ((1, 9), (2, 4), (2, 6), (3, 6), (2, 10), (3, 9), (3, LONGEST), (4, LON
 
 def practice(seed: int = 0) -> w.Widget:
     """Win or lose, and which move? Each answer is explained by Grundy numbers."""
-    return Practice(seed)
+    try:
+        random = Random(int(seed) if isinstance(seed, Integral) else seed)
+    except TypeError:
+        raise BoardError(f"A seed is a number or a name, not {seed!r:.40}.") from None
+    return Practice(random)
 
 
 def deal(random: Random, level: int, win: bool, last: Board = "") -> Board:
@@ -35,8 +42,8 @@ def deal(random: Random, level: int, win: bool, last: Board = "") -> Board:
 
 
 class Practice(Shell):
-    def __init__(self, seed: int) -> None:
-        self.random = Random(seed)
+    def __init__(self, random: Random) -> None:
+        self.random = random
         self.board = ""
         self.verdicts: list[bool] = []
         self.right = self.asked = 0
@@ -45,10 +52,10 @@ class Practice(Shell):
         self.loss = button("It is a loss", lambda: self.answer(None))
         self.next = button("Next board", self.deal)
         table, values = Picture(), [run_grundy(n) for n in range(LONGEST + 1)]
-        table.show(lambda: draw.table(values, len(values), title="What each run is worth"))
+        table.show(lambda: tables.table(values, len(values), title="What each run is worth"))
         parts = [self.score, self.cells, w.HBox([self.loss, self.next]), self.status, table]
         title = "Win or lose, and which move?"
-        super().__init__("practice", parts, lambda: draw.board(self.board, title=title))
+        super().__init__("practice", parts, lambda: rows.board(self.board, title=title))
         self.deal()
 
     def deal(self) -> None:

@@ -1,17 +1,17 @@
 """Race the solvers on one board."""
 
 import ipywidgets as w
-from matplotlib.figure import Figure
 
-from flipgame import draw
 from flipgame.boards.answers import can_win
 from flipgame.boards.parsing import BoardLike
 from flipgame.boards.reasons import named
-from flipgame.english import counted
+from flipgame.draw import charts
+from flipgame.draw.sheet import Sheet
+from flipgame.english import counted, listed
 from flipgame.solvers import SOLVERS
 from flipgame.watch.work import Measurement, measure
 from flipgame.widgets.board_input import BoardInput
-from flipgame.widgets.shell import Message, Picture, Shell, button, dropdown
+from flipgame.widgets.shell import Choice, Message, Picture, Shell, button, mark
 
 
 def race(board: BoardLike = "+" * 15, *, solver: object = None) -> w.Widget:
@@ -22,49 +22,67 @@ def race(board: BoardLike = "+" * 15, *, solver: object = None) -> w.Widget:
 class Race(Shell):
     def __init__(self, board: BoardLike, solvers: dict[str, object]) -> None:
         self.solvers = solvers
+        self.results: dict[str, Measurement] = {}
         self.input = BoardInput(board, self._await_start)
-        budgets = [(f"{n:,} steps", n) for n in (200_000, 1_000_000, 3_000_000)]
-        self.budget = dropdown("Give up after", budgets, self._await_start)
+        budgets = {f"{n:,} steps": n for n in (200_000, 1_000_000, 3_000_000)}
+        self.budget = Choice("Give up after", budgets, self._await_start)
         self.progress = w.IntProgress(max=len(solvers), layout={"width": "160px"})
         self.status, self.picture = Message(), Picture()
-        controls = w.HBox([self.budget, button("Race", self.run), self.progress])
-        super().__init__("race", [self.input, controls, self.status, self.picture], self._figure)
+        self.start = button("Race", self.run)
+        controls = w.HBox([self.budget, self.start, self.progress])
+        super().__init__("race", [self.input, controls, self.status, self.picture], self._sheet)
         self.run()
 
     def run(self) -> None:
-        self.board, self.win = self.input.board, can_win(self.input.board)
-        self.results: dict[str, Measurement] = {}
-        for name, solver in self.solvers.items():
-            self.progress.value = len(self.results)
+        if not self.input.valid:
+            return
+        board, results = self.input.board, {}
+        mark(self.picture, stale=True)
+        for done, (name, solver) in enumerate(self.solvers.items()):
+            self.progress.value = done
             self.status.say(f"Running {name}…")
-            self.results[name] = measure(solver, self.board, self.budget.value)
-        self.progress.value = len(self.results)
-        self.status.say(self._summary(), f"The board is a {'win' if self.win else 'loss'}.")
-        self.picture.show(self._figure)
+            results[name] = measure(solver, board, self.budget.value)
+        self.progress.value = len(results)
+        self.board, self.win, self.results = board, can_win(board), results
+        self._announce()
+        self.picture.show(self._sheet)
+
+    def interrupted(self) -> str:
+        done = self.progress.value
+        self._await_start()
+        return f"The race was cut short after {done} of {len(self.solvers)} solvers."
 
     def _await_start(self) -> None:
         self.progress.value = 0
         self.status.say("Press Race to run the solvers.")
+        mark(self.picture, stale=True)
 
-    def _summary(self) -> str:
-        finished = sum(result.answer is not None for result in self.results.values())
-        yours = self.results.get("yours")
-        problem = f" Yours failed. {yours.problem}" if yours and yours.problem else ""
-        return f"{finished} of {len(self.results)} solvers finished.{problem}"
+    def _announce(self) -> None:
+        answers = {name: r.answer for name, r in self.results.items() if r.answer is not None}
+        wrong = [name for name, answer in answers.items() if answer != self.win]
+        lead = f"The board is a {'win' if self.win else 'loss'}"
+        words = f"{len(answers) - len(wrong)} of {len(self.results)} solvers finished"
+        words += " with the right answer." if wrong else "."
+        if wrong:
+            lead += f", but {listed(wrong)} answered {not self.win}, which is wrong"
+        if (yours := self.results.get("yours")) and yours.problem:
+            words += f" Yours {'gave up' if yours.ran_out_of else 'failed'}. {yours.problem}"
+        self.status.say(words, f"{lead}.")
 
     def _label(self, name: str) -> str:
         result = self.results[name]
+        if result.ran_out_of == "depth":
+            return "gave up: too deep for the call stack"
         if result.problem:
-            # The course's solvers can fail in only one way.
-            return "gave up: too deep for the call stack" if name in SOLVERS else "failed"
+            return "failed"
         if result.gave_up:
-            return "gave up"
+            return "gave up" + f": out of {result.ran_out_of}" * (result.ran_out_of != "steps")
         return counted(result.steps, "step") + ", wrong answer" * (result.answer != self.win)
 
-    def _figure(self) -> Figure:
+    def _sheet(self) -> Sheet:
         steps = {name: result.steps for name, result in self.results.items()}
         right = [name for name, result in self.results.items() if result.answer == self.win]
         best = min(right, key=steps.__getitem__, default=None)
-        point = f"{best} needs the fewest steps" if best else "every solver gave up"
+        point = f"{best} needs the fewest steps" if best else "no solver found the answer"
         labels = {name: self._label(name) for name in steps}
-        return draw.bars(steps, labels, title=f"On {named(self.board)}, {point}")
+        return charts.bars(steps, labels, title=f"On {named(self.board)}, {point}")

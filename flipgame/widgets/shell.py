@@ -16,21 +16,28 @@ import ipywidgets as w
 from matplotlib.figure import Figure
 
 from flipgame.draw import palette
-from flipgame.draw.figures import bundle, img_tag, stamp
-from flipgame.errors import BoardError, GameError, TooBigError
+from flipgame.draw.figures import bundle, figure_of, img_tag, stamp
+from flipgame.draw.sheet import Sheet
+from flipgame.errors import BoardError, GameError
 
 STILL = "A still picture. Run this cell in Jupyter to get the live widget."
-_CSS = Template(files(__package__).joinpath("style.css").read_text(encoding="utf-8"))
-_STYLE = f"<style>{_CSS.substitute(vars(palette))}</style>"
+_CSS, _SCRIPT = (
+    files(__package__).joinpath(name).read_text(encoding="utf-8")
+    for name in ("style.css", "keys.js")
+)
+# A <script> put into a live page is not run, but the handler of a <style> is.
+_STYLE = f'<style onload="{escape(_SCRIPT)}">{Template(_CSS).substitute(vars(palette))}</style>'
 _RESULTS = {"flipgame-status", "flipgame-picture", "flipgame-result"}
+_REFUSALS = (BoardError, GameError, ModuleNotFoundError)
 
 Action = Callable[[], object]
+Drawing = Callable[[], Sheet | Figure]
 
 
 class Shell(w.VBox):
     """A widget whose output also holds a picture, which is what a saved notebook shows."""
 
-    def __init__(self, name: str, parts: list[w.Widget], still: Callable[[], Figure]) -> None:
+    def __init__(self, name: str, parts: list[w.Widget], still: Drawing) -> None:
         self.notice = Message("notice")
         first = next(i for i, part in enumerate(parts) if _RESULTS & set(part._dom_classes))
         style = w.HTML(_STYLE, layout={"display": "none"})
@@ -46,26 +53,32 @@ class Shell(w.VBox):
         return "flipgame-stale" in self._dom_classes
 
     def respond(self, control: w.Widget, action: Action) -> None:
-        """Do what a control asks. If that is cut short, say so and leave the results dim."""
+        """Do what a control asks. An interrupt ends here, since there is no cell for it to stop."""
         if self._busy:  # one control has set another
             action()
             return
         before = self._buttons()
         try:
-            self._busy = True
-            self.notice.say()
-            self.add_class("flipgame-busy")
-            action()
+            self.attempt(action)
         except KeyboardInterrupt:
             self.notice.say(self.interrupted(), "Stopped.")
-        except (BoardError, GameError) as error:
-            self.notice.say(str(error))
+            mark(self, stale=True)
+        self._keep_focus(control, before)
+
+    def attempt(self, action: Action) -> None:
+        """Do some work. If it is refused, say why and leave the results dim."""
+        try:
+            self._busy = True
+            self.notice.say()
+            mark(self, busy=True)
+            action()
+        except _REFUSALS as error:
+            self.notice.say(_explained(error))
         finally:
             self._busy = False
             unread = any(not part.valid for part in _within(self) if isinstance(part, Entry))
             with self.hold_sync():
                 mark(self, stale=unread or bool(self.notice.value), busy=False)
-        self._keep_focus(control, before)
 
     def interrupted(self) -> str:
         """Take down any sign of work going on, and tell the reader where things stand."""
@@ -86,9 +99,9 @@ class Shell(w.VBox):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data = super()._repr_mimebundle_(**options)
         try:
-            figure = self._still()
-        except TooBigError as error:
-            return data | {"text/plain": str(error)}
+            figure = _figure(self._still())
+        except _REFUSALS as error:
+            return data | {"text/plain": _explained(error)}
         stamp(figure, STILL)
         picture, metadata = bundle(figure)
         return data | picture, metadata
@@ -106,17 +119,17 @@ class Message(w.HTML):
 
 
 class Picture(w.HTML):
-    """Shows a figure, or the note that it is too big to draw."""
+    """Shows a picture, or the reason why it cannot be drawn."""
 
     def __init__(self) -> None:
         super().__init__()
         self.add_class("flipgame-picture")
 
-    def show(self, draw: Callable[[], Figure]) -> None:
+    def show(self, draw: Drawing) -> None:
         try:
-            self.value = img_tag(draw())
-        except TooBigError as error:
-            self.value = f"<i>No picture. {escape(str(error))}</i>"
+            self.value = img_tag(_figure(draw()))
+        except _REFUSALS as error:
+            self.value = f"<i>No picture. {escape(_explained(error))}</i>"
         mark(self, stale=False)
 
 
@@ -124,10 +137,10 @@ class Entry(w.VBox):
     """A text box. `value` is the last thing read from it, and `valid` whether it still says so."""
 
     def __init__(
-        self, label: str, text: str, read: Callable[[str], Any], on_change: Action
+        self, label: str, value: Any, text: str, read: Callable[[str], Any], on_change: Action
     ) -> None:
         self._read, self._on_change = read, on_change
-        self.value, self.valid = read(text), True
+        self.value, self.valid = value, True
         self.text = watched(w.Text(text, description=label, **snug("360px")), self._typed)
         self.problem = Message("problem")
         super().__init__([self.text, self.problem])
@@ -145,14 +158,14 @@ class Entry(w.VBox):
 
 
 class Choice(w.HBox):
-    """A button for each option. In a dropdown, JupyterLab would take typed letters as commands."""
+    """A button for each option, of which one is chosen."""
 
     def __init__(
         self, label: str, options: Sequence[str] | Mapping[str, Any], action: Action
     ) -> None:
         self._action = action
         values = options if isinstance(options, Mapping) else {name: name for name in options}
-        self.buttons = {value: self._button(label, name, value) for name, value in values.items()}
+        self.buttons = {value: self._button(name, value) for name, value in values.items()}
         super().__init__([w.Label(label), *self.buttons.values()])
         self.add_class("flipgame-choice").show(next(iter(self.buttons)))
 
@@ -162,16 +175,38 @@ class Choice(w.HBox):
         for option, made in self.buttons.items():
             mark(made, chosen=option == value)
 
-    def _button(self, label: str, name: str, value: Any) -> w.Button:
+    def _button(self, name: str, value: Any) -> w.Button:
         def choose() -> None:
             self.show(value)
             self._action()
 
-        return button(name, choose, tooltip=f"{label}: {name}")
+        return button(name, choose).add_class("flipgame-option")
 
 
-def button(label: str, action: Action, **more: Any) -> w.Button:
-    made = w.Button(description=label, **{"layout": {"width": "auto"}} | more)
+class ButtonRow(w.HBox):
+    """Buttons that come and go. They are reused, so redrawing makes no new widgets."""
+
+    def __init__(self, on_click: Callable[[int], object]) -> None:
+        super().__init__()
+        self._on_click = on_click
+        self._made: list[w.Button] = []
+        self._shared = {"layout": w.Layout(), "style": w.ButtonStyle()}
+
+    def resized(self, count: int) -> list[w.Button]:
+        """Show this many buttons, and give them to be labelled."""
+        while len(self._made) < count:
+            self._made.append(w.Button(**self._shared))
+            self._made[-1].on_click(self._clicked)
+        self.children = self._made[:count]
+        return self._made[:count]
+
+    def _clicked(self, made: w.Button) -> None:
+        if made in self.children:  # a click can arrive after its button has gone
+            respond(made, lambda: self._on_click(self.children.index(made)), self)
+
+
+def button(label: str, action: Action) -> w.Button:
+    made = w.Button(description=label, layout={"width": "auto"})
     made.on_click(lambda _: respond(made, action))
     return made
 
@@ -228,5 +263,12 @@ def _within(part: w.Widget) -> Iterator[w.Widget]:
         yield from _within(child)
 
 
-def dropdown(label: str, options: Any, action: Callable[[], object], **more: Any) -> w.Dropdown:
-    return watched(w.Dropdown(description=label, options=options, **snug(), **more), action)
+def _explained(error: Exception) -> str:
+    if isinstance(error, ModuleNotFoundError):
+        package = str(error.name).partition(".")[0]
+        return f"This needs the package {package}, which is not installed."
+    return str(error)
+
+
+def _figure(drawn: Sheet | Figure) -> Figure:
+    return figure_of(drawn) if isinstance(drawn, Sheet) else drawn

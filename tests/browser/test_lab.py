@@ -37,7 +37,7 @@ def use_00(page):
     press(game, "Undo")
     says(game, "Click the left cell")
     game.get_by_text("Change the starting board").click()
-    game.get_by_role("button", name="Examples").click()
+    press(game, "Examples")
     press(game, "++++")
     expect(game.locator(".flipgame-pairs button")).to_have_count(4)
     cell(game, 0).click()
@@ -50,7 +50,7 @@ def use_00(page):
 
 def use_01(page):
     game, explorer, stepper = (widget(page, name) for name in ("play", "explore", "step"))
-    game.get_by_label("You move").select_option("second")
+    press(game, "second")
     says(game, "The computer played")
     enter(explorer, "+++++")
     shows(explorer, "+++++ is a loss")
@@ -59,10 +59,10 @@ def use_01(page):
     shows(explorer, "+++++ is a loss")
     cell(explorer, 0, "toggles").click()
     shows(explorer, "-++++ is a win")
-    explorer.get_by_label("Step into").select_option("move 2")
+    press(explorer, "move 2")
     says(explorer, "On -+--+, the player to move loses")
     press(explorer, "Step back out")
-    explorer.get_by_label("View").select_option("strategy")
+    press(explorer, "strategy")
     shows(explorer, "One move on each of your turns")
     enter(explorer, "1000000", "Length")
     explorer.get_by_label("Length").press("Enter")
@@ -97,8 +97,8 @@ def use_04(page):
         game.get_by_label("Show binary").check()
         shows(game, "the XOR is 5")
         game.locator(".flipgame-heap").nth(1).locator("button").nth(1).click()
-        says(game, "cut a heap of 1 down to 0")
-        game.locator(".flipgame-heap button").click()
+        says(game, "cut heap A from 1 down to 0")
+        game.locator(".flipgame-heap button:enabled").click()
         says(game, "You won")
 
 
