@@ -1,26 +1,30 @@
 """Each check rejects plausible wrong answers. test_notebooks.py covers solutions and stubs."""
 
 import ast
+import itertools
 import re
+from collections.abc import Callable
 from functools import cache
 
 import brute_force
+import numpy as np
 import pytest
 from brute_force import REFERENCE
 
 import flipgame
 from flipgame import can_win, flip, moves, next_boards, run_grundy, winning_moves
-from flipgame.exercises import bugs, check
+from flipgame.exercises import bugs, check, retired
 from flipgame.exercises.checking import CHECKS
 from flipgame.nim import nim_sum
-from flipgame.solvers import mex, period_is_proved
+from flipgame.octal import OctalGame
+from flipgame.solvers import SOLVERS, mex, period_is_proved
 from flipgame.solvers.periodic import TABLE
 from flipgame.solvers.runs import key_wins, make_key
 from tools.notebooks.source import NOTEBOOKS, find_sources, is_exercise, read_source
 
 CELLS = [
     cell
-    for source in find_sources(NOTEBOOKS)
+    for source in find_sources(NOTEBOOKS, [str(n) for n in range(9)])
     for cell in read_source(source)
     if cell.cell_type == "code"
 ]
@@ -59,25 +63,95 @@ def quadratic_first_move(board):
     return next((i for i in moves(board) if not can_win(flip(board, i))), -1)
 
 
-# For each exercise: wrong answers, each with words that its feedback must hold.
+def short_table(board):
+    table = REFERENCE["grundy"][:150]
+    return nim_sum(table[len(run)] for run in board.split("-")) != 0
+
+
+def searched_heaps(heaps):
+    return any(
+        not searched_heaps((*heaps[:i], heap - take, *heaps[i + 1 :]))
+        for i, heap in enumerate(heaps)
+        for take in range(1, min(heap, 3) + 1)
+    )
+
+
+def forever(*_):
+    while True:
+        pass
+
+
+# For each exercise: wrong answers, each with words that its feedback must hold,
+# and the name of the mistake if it has one.
+JUDGES = object()  # whichever name the judge gives it
 WRONG = {
-    "list-the-moves": [([0, 4], "overlap"), ([1, 2, 5], "from 0"), (3, "form")],
-    "game-over": [(lambda board: "+" not in board, "On '+'"), (lambda board: None, "return")],
-    "win-on-six": [(0, "answers with 3"), (5, "illegal"), ("middle", "whole number")],
-    "label-a-tree": [("g k n o p q r s", "e is L"), ("a c e g k n o p q r s", "a is W")],
-    "backtrack-with-a-loop": [(first_move_only, "++++"), (True, "brackets")],
+    "list-the-moves": [
+        ([0, 4], "overlap", "missed-move"),
+        ([0, 1], "each cell in turn"),
+        ([], "missing"),
+        ([1, 2, 5], "from 0", "counts-from-one"),
+        ([(0, 1), (1, 2), (4, 5)], "left cell", "move-not-a-number"),
+        ([0, 1, 4, 7], "0 to 7"),
+        (3, "form"),
+    ],
+    "game-over": [
+        (lambda board: "+" not in board, "On '+'", "no-plus-left"),
+        (lambda board: len(moves(board)), "0, which counts as False", "opposite"),
+        (lambda board: None, "return", "no-answer"),
+        (lambda board: "yes", "Return True or False"),
+        (forever, "for ever"),
+    ],
+    "win-on-six": [
+        (0, "answers with 3"),
+        (5, "illegal"),
+        ("middle", "whole number"),
+        ((2, 3), "left cell", "move-not-a-number"),
+        ("++--++", "left cell", "move-not-a-number"),
+    ],
+    "label-a-tree": [
+        ("g k n o p q r s", "e is L"),
+        ("a c e g k n o p q r s", "a is W"),
+        ("a b d f h i j l m", "the W nodes", "wrong-player"),
+    ],
+    "copying-bug": [("++-++", "which is right"), ("+x", "position 1")],
+    "key-clash": [(["++", "+++"], "must be equal"), (["++-", "-++"], "each is a win")],
+    "review-a-candidate": [("++-+", "which is right")],
+    "spare-pair-bug": [("++-++", "which is right"), ("+" * 51, "at most 50")],
+    "backtrack-with-a-loop": [
+        (first_move_only, "++++", JUDGES),
+        (True, "function itself"),
+        (int, "not a solver"),
+    ],
     "regex-bug": [("+++", "which is right"), ("+" * 50, "at most"), ("+x", "position 1")],
-    "all-winning-moves": [(lambda b: winning_moves(b)[:1], "[0, 1]"), (moves, "'++++'")],
-    "take-stones": [(overdrawn_pile, "On 2"), (lambda n: n % 2 == 1, "On 4")],
-    "count-the-repeats": [(1, "order"), (4, "orders")],
-    "count-with-a-memo": [(count_without_memo, "too long"), (lambda board: 0, "answer is 1")],
+    "all-winning-moves": [
+        (lambda b: winning_moves(b)[:1], "[0, 1]", "stops-at-first"),
+        (lambda b: winning_moves(b)[::-1], "left to right", "wrong-order"),
+        (lambda b: [i for i in moves(b) if can_win(flip(b, i))], "that lose", "wrong-player"),
+        (moves, "'++++'"),
+        (lambda b: itertools.count(), "for ever"),
+    ],
+    "take-stones": [
+        (overdrawn_pile, "more stones than there are", "illegal-move"),
+        (lambda n: n % 2 == 1, "On 4"),
+    ],
+    "count-the-repeats": [(1, "order", "board-for-node"), (4, "orders")],
+    "count-with-a-memo": [
+        (count_without_memo, "too long", "too-slow"),
+        (lambda board: 0, "answer is 1"),
+    ],
     "memo-key-bug": [("++", "which is right")],
     "poison-the-memo": [("++--++", "still says False"), ("++", "6 cells")],
-    "interview-answer": [(plain_search, "memo"), (first_move_only, "++++")],
-    "predict-the-key": [((2, 3, 5), "both stay"), ((5, 2, 3, 2), "sorted"), ((1, 2), "lone")],
+    "interview-answer": [(plain_search, "memo", "too-slow")],
+    "predict-the-key": [
+        ((2, 3, 5), "both stay", "set-of-runs"),
+        ((5, 2, 3, 2), "sorted", "wrong-order"),
+        ((1, 2), "lone", "keeps-lone-plus"),
+        ((2, 2, 3, 4), "Count the pluses"),
+    ],
     "next-keys": [
         ([6], "comma"),
-        ([(6,), (2, 4)], "more"),
+        ([(6,), (2, 4)], "missing"),
+        ((2, 4), "list of keys"),
         ([(4,)], "No single move"),
         ([(1, 2, 3)], "no key"),
     ],
@@ -85,22 +159,38 @@ WRONG = {
     "cancel-runs": [(["L", "L", "L"], "2, 7, 4 and 5"), (["?", "W", "L"], "Write")],
     "shortest-twin": [(lambda board: board.count("+"), "On '+'")],
     "two-heaps": [((0, 20), "down to 0"), ((8, 8), "exactly one")],
-    "third-heap": [(14, "column of 2s"), (4, "column of 8s"), (1100, "looks like binary")],
+    "third-heap": [
+        (14, "column of 2s", "adds-values"),
+        (4, "column of 8s"),
+        (1100, "looks like binary", "binary-digits"),
+    ],
     "nim-by-hand": [((7, 6, 12, 4), "you lose"), ((7, 15, 12, 4), "smaller")],
     "largest-heap-bug": [((1, 2, 4), "which wins"), ((1, 2, 3), "a loss"), ((), "at least")],
-    "take-at-most-three": [(lambda heaps: nim_sum(heaps) != 0, "On (4,)")],
-    "find-the-mex": [([3, 5, 6, 0], "first gap"), ([0, 0, 1, 0], "is in")],
-    "row-by-hand": [({0, 1, 2, 3, 5}, "reaches 2"), ({0, 3}, "4 and 6")],
+    "take-at-most-three": [
+        (nim_sum, "On (4,)", "plain-nim"),
+        (lambda heaps: sum(heaps) % 4, "adds them", "adds-values"),
+        (cache(searched_heaps), "without a search", "too-slow"),
+    ],
+    "find-the-mex": [([3, 5, 6, 0], "first gap", "wrong-mex"), ([0, 0, 1, 0], "is in")],
+    "row-by-hand": [
+        ({0, 1, 2, 3, 5}, "reaches 2"),
+        ({0, 3}, "4 and 6"),
+        ({0, 2, 3, 5}, "not add", "adds-values"),
+        ({0, 2, 4, 8, 10}, "lengths", "lengths-as-heaps"),
+    ],
     "table-bug": [("++++", "which is right")],
-    "move-by-hand": [(0, "1 ^ 1 ^ 3 = 3"), (10, "illegal")],
-    "grundy-from-memory": [(memo_search, "200 pluses"), (bugs.can_win_adding, "++++++")],
-    "value-of-1000": [(14, "read the value"), (3, "remainder")],
-    "values-needed": [(156, "Too few"), (176, "fewer")],
+    "move-by-hand": [(0, "1 ^ 1 ^ 3 = 3"), (10, "Legal moves include")],
+    "grundy-from-memory": [
+        (memo_search, "200 pluses", "too-slow"),
+        (short_table, "IndexError", JUDGES),
+    ],
+    "value-of-1000": [(14, "read the value", "column-for-value"), (3, "remainder")],
+    "values-needed": [(156, "Too few"), (167, "start at 0", "off-by-one"), (176, "fewer")],
     "one-row-bug": [("+" * 52, "which is right")],
     "move-on-a-googol": [
         (0, "do not cancel"),
         (10 ^ 100 // 2 - 1, "^ is XOR"),
-        (10**100 / 2 - 1, "//"),
+        (10**100 / 2 - 1, "//", "inexact-float"),
         (-1, "off the board"),
     ],
     "find-the-period": [
@@ -110,10 +200,13 @@ WRONG = {
         (lambda table: None, "far enough"),
     ],
     "predict-the-calls": [(642_471, "first move"), ((642, 472), "comma")],
-    "scale-the-table": [(20, "linear"), (2000, "square")],
+    "scale-the-table": [(20, "linear", "linear-for-quadratic"), (2000, "square")],
     "one-pass-bug": [("++-", "which is right")],
-    "first-winning-move": [(quadratic_first_move, "too long"), (lambda board: -1, "On '++'")],
-    "winning-ring": [(15, "run of 13"), (23, "smaller")],
+    "first-winning-move": [
+        (quadratic_first_move, "too long", "too-slow"),
+        (lambda board: -1, "On '++'"),
+    ],
+    "winning-ring": [(15, "run of 13", "4k+1-rumour"), (23, "smaller")],
     "write-a-code": [("0.077", "never two"), ("0.37", "one counter"), ("0.9", "0 to 7")],
     "three-in-a-row": [
         (lambda size: REFERENCE["grundy"][:size], "run of 2"),
@@ -123,42 +216,163 @@ WRONG = {
 }
 
 
-def test_lessons_checks_and_this_file_name_the_same_exercises():
-    used = [re.search(r'check\("(.+?)"', cell.source)[1] for cell in CELLS if is_exercise(cell)]
-    assert sorted(used) == sorted(CHECKS) == sorted(WRONG)
+RETIRED = [name for name, function in CHECKS.items() if function.__module__ == retired.__name__]
+TAUGHT = [re.search(r'check\("(.+?)"', cell.source)[1] for cell in CELLS if is_exercise(cell)]
+
+
+def test_every_check_is_in_a_lesson_or_retired():
+    assert sorted(TAUGHT + RETIRED) == sorted(WRONG)
+    lessons = "".join(source.read_text(encoding="utf-8") for source in find_sources(NOTEBOOKS))
+    assert sorted(re.findall(r'(?m)^check\("(.+?)"', lessons) + RETIRED) == sorted(CHECKS)
 
 
 @pytest.mark.parametrize(
-    ("name", "answer", "words"),
-    [pytest.param(name, *case, id=name) for name, cases in WRONG.items() for case in cases],
+    ("name", "answer", "words", "mistake"),
+    [pytest.param(name, *(*case, None)[:3], id=name) for name in WRONG for case in WRONG[name]],
 )
-def test_a_wrong_answer_is_explained(name, answer, words):
+def test_a_wrong_answer_is_explained(name, answer, words, mistake):
     report = check(name, answer)
     assert report.tried and not report.passed
-    assert words in repr(report)
+    assert words in repr(report) and words in report.message
+    assert mistake is JUDGES or report.mistake == mistake
 
 
-@pytest.mark.parametrize("name", CHECKS)
+class Unprintable:
+    def __repr__(self):
+        raise KeyError
+
+
+@pytest.mark.parametrize("name", WRONG)
 def test_nonsense_is_refused_without_an_error(name):
-    def forever(*_):
-        while True:
-            pass
-
-    for answer in (None, "<script>", 2.5, -(10**30), [None], {"a": 1}, forever, lambda: 1 / 0):
+    failing = (1 / 0 for _ in "x")
+    for answer in (None, "<script>", 2.5, -(10**30), [None], {"a": 1}, failing, lambda: 1 / 0):
         report = check(name, answer)
         assert not report.passed and "<script>" not in report._repr_html_()
 
 
-def test_other_right_answers_pass():
-    for move in brute_force.winning_moves("++++++++++-+++++++-++++++"):
-        assert check("move-by-hand", move).passed
-    assert check("list-the-moves", {4, 1, 0}).passed
-    assert check("label-a-tree", list("CEGKNOPQRS")).passed
-    assert check("cancel-runs", [False, True, False]).passed
-    assert check("nim-by-hand", [7, 10, 9, 4]).passed
-    assert check("predict-the-calls", "642,472").passed
-    assert check("write-a-code", 0.037).passed
-    assert check("interview-answer", memo_search).passed
+def test_a_result_that_cannot_be_printed_gets_a_report():
+    assert "Unprintable" in check("game-over", lambda board: Unprintable()).message
+
+
+class Solution:
+    def canWin(self, board):
+        return np.bool_(can_win(board))
+
+
+def numpy_period(table):
+    pairs = ((s, p) for p in range(1, 40) for s in range(1, 80))
+    return next((np.array(pair) for pair in pairs if period_is_proved(table, *pair)), None)
+
+
+RIGHT = {
+    "list-the-moves": [{4, 1, 0}, np.array([0, 1, 4]), iter([0, 1, 4]), "0, 1, 4", (0.0, 1, 4)],
+    "game-over": [lambda b: np.bool_("++" not in b), lambda b: int("++" not in b)],
+    "win-on-six": [np.int8(2), np.array(2), np.float32(2), "2"],
+    "label-a-tree": [list("CEGKNOPQRS"), "c, e, g, k, n, o, p, q, r and s", set("cegknopqrs")],
+    "all-winning-moves": [
+        lambda b, kind=kind: kind(brute_force.winning_moves(b))
+        for kind in (tuple, set, iter, np.array, lambda wins: set(np.array(wins)))
+    ],
+    "take-stones": [
+        lambda n: np.array([0, 1, 0, 1, 1, 1, 1])[n % 7],
+        lambda n: n % 7 not in (0, 2) or -1,
+    ],
+    "key-clash": [("+++-+", "++--++"), np.array(["++-++", "+-+++"])],
+    "interview-answer": [memo_search],
+    "backtrack-with-a-loop": [Solution()],
+    "predict-the-key": [np.sort([5, 2, 3, 2]), [2, 2, 3, 5]],
+    "next-keys": [
+        {(6,), (2, 4), (2, 3), (2, 2, 2)},
+        map(np.array, [[6], [2, 4], [2, 3], [2, 2, 2]]),
+    ],
+    "short-key-bug": ["+" * 12 + "-" + "+" * 12],
+    "cancel-runs": [[False, True, False], np.array([0, 2, 0]), "LWL", "loss, win, loss"],
+    "nim-by-hand": [[7, 10, 9, 4], np.array([7, 10, 12, 1])],
+    "take-at-most-three": [lambda heaps: np.bitwise_xor.reduce(np.array(heaps) % 4)],
+    "row-by-hand": [[3, 0, 0, 0, 1, 0], dict.fromkeys([0, 1, 3]).keys()],
+    "move-by-hand": brute_force.winning_moves("++++++++++-+++++++-++++++"),
+    "find-the-period": [numpy_period],
+    "predict-the-calls": ["642,472"],
+    "scale-the-table": [200.0, 199.9],
+    "write-a-code": [0.037, ".037"],
+    "three-in-a-row": [lambda size: np.array(OctalGame("0.007").values(size), float)],
+    **{name: ["++++"] for name in RETIRED},
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [pytest.param(name, each, id=name) for name in RIGHT for each in RIGHT[name]],
+)
+def test_a_right_answer_passes_in_any_form(name, answer):
+    report = check(name, answer)
+    assert report.passed and report.mistake is None, report
+
+
+@pytest.mark.parametrize("name", ["interview-answer", "grundy-from-memory"])
+@pytest.mark.parametrize(
+    "solver",
+    [can_win, cache(lambda board: flipgame.grundy(board) > 0), *SOLVERS.values()],
+)
+def test_the_packages_solvers_are_not_the_readers_work(name, solver):
+    assert check(name, solver).mistake == "borrowed-solver"
+
+
+@pytest.mark.parametrize(
+    ("body", "tried"),
+    [
+        ("return ...", False),
+        ("return any(... for cell in board)", False),
+        ("memo = {}; memo[board] = ...; return memo[board]", False),
+        ("return [..., ...]", False),
+        ("def f(key: tuple[int, ...]) -> tuple[int, ...]: pass\n    return ...", False),
+        ("def f(key: tuple[int, ...]) -> tuple[int, ...]: pass\n    return False", True),
+        ("def f(g: Callable[..., bool]): pass\n    return False", True),
+        ("a = np.zeros((2, 2)); a[..., 0] = 0; return a[..., 0].any()", True),
+    ],
+)
+def test_only_a_blank_leaves_an_exercise_open(body, tried):
+    scope = {"np": np, "Callable": Callable}
+    exec(f"def is_over(board):\n    {body}", scope)
+    report = check("game-over", scope["is_over"])
+    assert not report.passed and report.tried is tried
+
+
+@pytest.mark.parametrize("name", [name for name in TAUGHT if re.search("bug|clash|review", name)])
+def test_no_lessons_bug_shows_on_a_first_guess(name):
+    assert not any(check(name, "+" * n) for n in range(2, 6))
+
+
+def test_the_lessons_say_truly_where_their_bugs_hide():
+    def misere_wins(mask):
+        afters = brute_force.options(mask).values()
+        return not afters or not all(map(misere_wins, afters))
+
+    for board in brute_force.boards_up_to(8):
+        assert bugs.misere_by_spare_pair(board) == misere_wins(brute_force.mask_of(board))
+    for n, value in enumerate(REFERENCE["grundy"]):
+        assert bugs.can_win_counting("+" * n) == (value != 0)
+
+
+def test_a_traceback_from_an_exercise_says_to_run_the_cells_above():
+    """With the first cell skipped, no code of ours has run. Only the cell's own text can help."""
+    for cell in filter(is_exercise, CELLS):
+        assert cell.source.endswith("# NameError? Run the cells above.")
+
+
+@pytest.mark.parametrize("takes", [(1, 10), (1, 3, 4), (2, 5, 7), (1, 4, 9, 16, 25)])
+def test_a_period_proved_with_the_largest_move_is_true(takes):
+    table = []
+    for n in range(400):
+        table.append(min(set(range(9)) - {table[n - take] for take in takes if take <= n}))
+    proved = [
+        (start, period)
+        for size, start, period in itertools.product((10, 25, 200), range(1, 50), range(1, 40))
+        if period_is_proved(table[:size], start, period, max(takes))
+    ]
+    assert proved and all(
+        table[start:-period] == table[start + period :] for start, period in proved
+    )
 
 
 def test_a_misspelt_name_suggests_the_right_one():
@@ -177,7 +391,7 @@ def test_a_faulty_solver_behaves_as_in_its_lesson(name):
         for node in ast.parse(cell.source).body
         if getattr(node, "name", None) == name
     ]
-    lesson = {**vars(flipgame), "re": re, "mex": mex, "TABLE": TABLE, "run_grundy": run_grundy}
+    lesson = {**vars(flipgame), "mex": mex, "TABLE": TABLE, "run_grundy": run_grundy}
     lesson |= {"key_wins": key_wins, "make_key": make_key}
     exec(ast.unparse(definition), lesson)
     memos = ([{}], [{}]) if name == "can_win_notes" else ([], [])

@@ -31,7 +31,7 @@ def flip(board: BoardLike, i: int) -> Board:
     i = whole_number(i, "A move")
     if board[i : i + 2] != "++":
         legal = rules.moves(board[:1000])[:8]
-        advice = f"Try one of {legal}." if legal else "moves(board) lists the legal ones."
+        advice = f"Legal moves include {legal}." if legal else "moves(board) lists the legal ones."
         raise BoardError(f"Move {i} is illegal: it needs + at positions {i} and {i + 1}. {advice}")
     return rules.flip(board, i)
 

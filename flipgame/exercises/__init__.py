@@ -6,6 +6,7 @@ from flipgame.exercises import (  # noqa: F401 (they register the checks)
     memoization,
     nim,
     other_games,
+    retired,
     runs,
     the_game,
     the_pattern,

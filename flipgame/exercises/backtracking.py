@@ -2,7 +2,6 @@
 
 import re
 from string import ascii_lowercase
-from typing import Any
 
 from flipgame.boards.answers import winning_moves
 from flipgame.boards.checked import all_boards
@@ -10,6 +9,7 @@ from flipgame.english import listed
 from flipgame.exercises import bugs
 from flipgame.exercises.checking import Miss, exercise
 from flipgame.exercises.kinds import (
+    Lookalike,
     agrees,
     exposes,
     items,
@@ -17,17 +17,24 @@ from flipgame.exercises.kinds import (
     require,
 )
 from flipgame.graphs import game_tree
+from flipgame.rules import moves
 
 
 @exercise("label-a-tree")
-def _label_a_tree(answer: Any) -> str:
+def _label_a_tree(answer: object) -> str:
     if not isinstance(answer, str):
         answer = " ".join(map(str, items(answer, '"b e f"')))
-    given = set(re.findall(r"\w", answer.lower()))
+    given = set(re.findall(r"\w", re.sub(r"\band\b", "", answer.lower())))
     tree = game_tree("++-++++")
     letters = dict(zip(tree, ascii_lowercase, strict=False))
     for stray in sorted(given - set(letters.values())):
         raise Miss(f'No node is called {stray}. Give the letters of the L nodes, as in "b e f".')
+    wins = {letters[node] for node in tree if tree.nodes[node]["win"]}
+    require(
+        given != wins,
+        "Those are the W nodes. A label speaks of the player about to move, so a leaf is L.",
+        "wrong-player",
+    )
     for node in reversed(letters):
         name, children = letters[node], list(tree.succ[node])
         if lost := [letters[child] for child in children if not tree.nodes[child]["win"]]:
@@ -44,25 +51,42 @@ def _backtrack_with_a_loop(answer: object) -> str:
     return "One good move is enough to say True. False must wait until every move has failed."
 
 
-@exercise("regex-bug")
-def _regex_bug(answer: object) -> str:
-    found = exposes(bugs.can_win_regex, answer, 14, "Which pairs does it find in +++?")
-    return f"{found} Matches never overlap, so it misses every second move in a run."
+@exercise("copying-bug")
+def _copying_bug(answer: object) -> str:
+    advice = "It must take the shortcut, on a board where copying does not work."
+    found = exposes(bugs.can_win_copying, answer, 10_000, advice)
+    return f"{found} Copying needs a partner for every piece, and here one is left over."
 
 
 @exercise("all-winning-moves")
 def _all_winning_moves(answer: object) -> str:
     advice = "Give the position of each move that leaves a loss for the next player."
-    agrees(answer, winning_moves, all_boards(8), advice)
+    agrees(
+        answer,
+        winning_moves,
+        all_boards(8),
+        advice,
+        Lookalike("stops-at-first", lambda board: winning_moves(board)[:1], "Keep them all."),
+        Lookalike("wrong-order", lambda board: set(winning_moves(board)), "Go from left to right."),
+        Lookalike(
+            "wrong-player",
+            lambda board: sorted({*moves(board)} - {*winning_moves(board)}),
+            "It lists the moves that lose. After your move, can_win speaks of your opponent.",
+        ),
+    )
     return "It is right on every board of up to 8 cells."
 
 
 @exercise("take-stones")
 def _take_stones(answer: object) -> str:
-    wins: list[bool] = []
-    for n in range(17):
-        wins.append(any(not wins[n - take] for take in (1, 3, 4) if take <= n))
-    advice = "You may take 1, 3 or 4, but never more than there are."
-    agrees(answer, wins.__getitem__, range(17), advice)
-    losses = [n for n, win in enumerate(wins) if not win]
+    def pile_wins(n: int, below_zero: bool = False) -> bool:
+        takes = [take for take in (1, 3, 4) if take <= n or (below_zero and n > 0)]
+        return any(not pile_wins(n - take, below_zero) for take in takes)
+
+    advice = "You win if taking 1, 3 or 4 leaves a loss. With no move, you lose."
+    overdrawn = Lookalike(
+        "illegal-move", lambda n: pile_wins(n, True), "It takes more stones than there are."
+    )
+    agrees(answer, pile_wins, range(17), advice, overdrawn)
+    losses = [n for n in range(17) if not pile_wins(n)]
     return f"The losing piles up to 16 are {listed(losses)}. Only the list of moves changed."

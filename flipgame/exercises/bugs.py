@@ -1,25 +1,18 @@
 """The faulty solvers of the find-the-bug exercises. A test keeps them in step with the lessons."""
 
-import re
-
 from flipgame.boards.answers import can_win, run_grundy
 from flipgame.nim import nim_sum
-from flipgame.rules import Board, flip, next_boards, runs
+from flipgame.rules import Board, moves, next_boards, runs
 from flipgame.solvers.grundy import mex
-from flipgame.solvers.runs import Key, next_keys
 
 
-def can_win_regex(board: Board) -> bool:
-    pairs = re.finditer(r"\+\+", board)
-    return any(not can_win_regex(flip(board, pair.start())) for pair in pairs)
+def can_win_copying(board: Board) -> bool:
+    pieces = board.split("-")
+    return not (len(pieces) > 1 and len(set(pieces)) == 1) and can_win(board)
 
 
-def can_win_by_count(board: Board, memo: dict[int, bool] | None = None) -> bool:
-    memo = {} if memo is None else memo
-    key = board.count("+")
-    if key not in memo:
-        memo[key] = any(not can_win_by_count(after, memo) for after in next_boards(board))
-    return memo[key]
+def short_key(board: Board) -> tuple[int, int]:
+    return board.count("+"), len(moves(board))
 
 
 def can_win_notes(board: Board, memo: dict[Board, bool]) -> bool:
@@ -34,10 +27,7 @@ def can_win_notes(board: Board, memo: dict[Board, bool]) -> bool:
 
 
 def can_win_short_key(board: Board) -> bool:
-    def wins(key: Key) -> bool:
-        return any(not wins(after) for after in next_keys(key))
-
-    return wins(tuple({n for n in runs(board) if n >= 2}))
+    return nim_sum(map(run_grundy, set(runs(board)))) != 0
 
 
 def can_win_adding(board: Board) -> bool:
@@ -51,9 +41,16 @@ def can_win_one_row(board: Board) -> bool:
     return nim_sum(run_grundy(68 + n % 34) for n in runs(board)) != 0
 
 
-def can_win_one_pass(board: Board) -> bool:
-    return can_win(board.rstrip("+"))
+def can_win_counting(board: Board) -> bool:
+    total = length = 0
+    for cell in board + "-":
+        if cell == "+":
+            length += 1
+        elif length >= 2:
+            total ^= run_grundy(length)
+            length = 0
+    return total != 0
 
 
-def misere_by_opposite(board: Board) -> bool:
-    return not can_win(board)
+def misere_by_spare_pair(board: Board) -> bool:
+    return can_win(board + "-++")

@@ -6,6 +6,7 @@ A check takes the reader's answer. It returns why the answer is right, or raises
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from dis import get_instructions
 from html import escape
 from inspect import unwrap
 from types import CodeType
@@ -19,20 +20,26 @@ CHECKS: dict[str, Check] = {}
 
 
 class Miss(Exception):
-    """Why an answer is not right yet, with the judge's report if there is one."""
+    """Why an answer is not right yet, with the judge's report and the mistake's name if known."""
 
-    def __init__(self, message: str, evidence: judge.Report | None = None) -> None:
+    def __init__(
+        self, message: str, evidence: judge.Report | None = None, mistake: str | None = None
+    ) -> None:
         super().__init__(message)
-        self.evidence = evidence
+        self.evidence, self.mistake = evidence, mistake
 
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """`tried` is False while the answer still holds the `...` that it started with."""
+    """`tried` is False while the answer still holds the `...` that it started with.
+
+    `mistake` is a short name, which never changes, for a mistake that the check knows.
+    """
 
     passed: bool
     tried: bool
     message: str
+    mistake: str | None = None
     _evidence: judge.Report | None = None
 
     def __bool__(self) -> bool:
@@ -49,7 +56,8 @@ class Report:
             return self._evidence._repr_html_()
         colour = "#007A59" if self.passed else "#C24E00" if self.tried else "#8C8C8C"
         return (
-            f'<div style="border-left:4px solid {colour};padding:4px 10px;white-space:pre-wrap">'
+            '<div class="tex2jax_ignore mathjax_ignore" '
+            f'style="border-left:4px solid {colour};padding:4px 10px;white-space:pre-wrap">'
             f"<b>{self._lead()}</b> {escape(self.message)}</div>"
         )
 
@@ -65,16 +73,20 @@ def check(name: str, answer: object) -> Report:
         raise ValueError(
             f"No exercise is called {name!r}." + "".join(f" Try {c!r}." for c in close)
         )
+    return run(CHECKS[name], answer)
+
+
+def run(function: Check, answer: object) -> Report:
     try:
-        return Report(True, True, CHECKS[name](answer))
-    except (Miss, BoardError) as miss:
-        if _has_blank(answer):
-            return Report(
-                False,
-                False,
-                "Replace each ... with your answer. The check starts when none is left.",
-            )
-        return Report(False, True, str(miss), getattr(miss, "evidence", None))
+        return Report(True, True, function(answer))
+    except BoardError as error:
+        miss = Miss(str(error))
+    except Miss as raised:
+        miss = raised
+    if _has_blank(answer):
+        advice = "Replace each ... with your answer. The check starts when none is left."
+        return Report(False, False, advice)
+    return Report(False, True, str(miss), miss.mistake, miss.evidence)
 
 
 def exercise(name: str) -> Callable[[Check], Check]:
@@ -93,9 +105,26 @@ def _has_blank(answer: object, depth: int = 6) -> bool:
     elif callable(answer):
         answer = getattr(unwrap(answer), "__code__", None)
     if isinstance(answer, CodeType):
-        answer = answer.co_consts
+        answer = _constants_outside_brackets(answer)
     elif isinstance(answer, dict):
         answer = list(answer.values())
     if isinstance(answer, list | tuple | set | frozenset) and depth:
         return any(_has_blank(part, depth - 1) for part in answer)
     return answer is ...
+
+
+def _constants_outside_brackets(code: CodeType) -> list[object]:
+    """The `...` of `tuple[int, ...]` or `grid[..., 0]` is meant, and is no blank."""
+    constants, subscripts = [], []
+    for step in get_instructions(code):
+        line, end_line, column, end_column = (n or 0 for n in step.positions or (0,) * 4)
+        span = (line, column), (end_line, end_column)
+        if step.opname.endswith("_SUBSCR") or (step.opname, step.argrepr) == ("BINARY_OP", "[]"):
+            subscripts.append(span)
+        elif step.opname.endswith("_CONST"):
+            constants.append((step.argval, *span))
+    return [
+        value
+        for value, start, end in constants
+        if not any(left < start and end < right for left, right in subscripts)
+    ]

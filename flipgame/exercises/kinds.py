@@ -1,10 +1,18 @@
-"""What the checks share: reading an answer, and trying a function, a move or a board."""
+"""What the checks share: reading an answer, and trying a function, a move or a board.
+
+An answer is judged by what it says, and not by its type: a NumPy array or a generator is a list,
+and a positive number is True.
+"""
 
 import re
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, KeysView, ValuesView
+from contextlib import suppress
 from copy import deepcopy
 from numbers import Integral
-from typing import Any
+from reprlib import Repr
+from types import FrameType
+from typing import Any, NamedTuple
 
 from flipgame import judge
 from flipgame.boards import checked
@@ -14,62 +22,162 @@ from flipgame.boards.reasons import named
 from flipgame.errors import TooBigError
 from flipgame.exercises.checking import Miss
 from flipgame.rules import Board
-from flipgame.watch.guard import run_guarded
+from flipgame.watch.guard import quiet, run_guarded, watch
+from flipgame.watch.subject import Subject
+
+SOLVING = re.compile(r"flipgame\.(solvers\.\w+|boards\.answers|game|octal)")
+LENDABLE = {"mex", "make_key", "next_keys"}  # they solve nothing
+
+_SHORT = Repr()  # it also survives a faulty __repr__
+_SHORT.maxlist = _SHORT.maxtuple = _SHORT.maxset = 12
+_SHORT.maxlevel = 3
+quoted = _SHORT.repr
 
 
-def require(holds: object, otherwise: str) -> None:
+class Lookalike(NamedTuple):
+    """A known mistake: its short name, a function that makes it, and what to tell the reader."""
+
+    mistake: str
+    function: Callable[[Any], object]
+    advice: str
+
+
+def require(holds: object, otherwise: str, mistake: str | None = None) -> None:
     if not holds:
-        raise Miss(otherwise)
+        raise Miss(otherwise, mistake=mistake)
 
 
-def number(answer: object) -> int:
-    if isinstance(answer, str) and re.fullmatch(r"\s*(\d{1,200}|\d{1,3}(,\d{3}){1,9})\s*", answer):
-        return int(answer.replace(",", ""))
-    if isinstance(answer, tuple) and len(answer) > 1:
-        raise Miss("Answer with one whole number. Python reads a comma as the start of another.")
-    if isinstance(answer, float) and answer.is_integer() and abs(answer) < 2**53:
-        return int(answer)
-    if isinstance(answer, bool) or not isinstance(answer, Integral):
-        raise Miss(f"Answer with a whole number, not {answer!r:.40}.")
-    return int(answer)
+def plain(value: Any) -> Any:
+    """The value in Python's own numbers and containers. It runs generators, so guard it."""
+    if hasattr(value, "tolist"):  # NumPy's arrays and scalars
+        value = value.tolist()
+    if isinstance(value, list | range | deque | Iterator | KeysView | ValuesView):
+        return [plain(item) for item in value]
+    for kind in (tuple, set, frozenset):
+        if isinstance(value, kind):
+            return kind(plain(item) for item in value)
+    return value
 
 
-def items(answer: object, example: str, count: int | None = None) -> list[Any]:
-    """The items of a list or tuple, or of a set where their order cannot matter."""
-    kinds = (list, tuple) if count else (list, tuple, set, frozenset)
-    if not isinstance(answer, kinds) or count not in (None, len(answer)):
-        raise Miss(f"Answer in the form {example}, not {answer!r:.40}.")
-    return list(answer)
-
-
-def numbers(answer: object, example: str, count: int | None = None) -> list[int]:
-    return [number(item) for item in items(answer, example, count)]
-
-
-def called(function: Any, *arguments: object, budget: int = 300_000, slow: str = "") -> Any:
-    """What the reader's function returns. It cannot hang, and its errors become a Miss."""
-    require(callable(function), "Pass the function itself, with no brackets after its name.")
-    outcome = run_guarded(function, *deepcopy(arguments), budget=budget)
-    if outcome.problem:
-        raise Miss(
-            f"On {shown(arguments)}: {slow if outcome.gave_up and slow else outcome.problem}"
-        )
+def read(answer: object) -> Any:
+    """An answer that is not a function, made `plain`."""
+    outcome = run_guarded(plain, answer)
+    require(not outcome.problem, f"Your answer could not be read. {outcome.problem}")
     return outcome.value
 
 
+def number(answer: object) -> int:
+    given = read(answer)
+    if isinstance(given, str) and re.fullmatch(r"\s*(\d{1,200}|\d{1,3}(,\d{3}){1,9})\s*", given):
+        return int(given.replace(",", ""))
+    if isinstance(given, tuple) and len(given) > 1 and all(type(n) is int for n in given):
+        raise Miss("Answer with one whole number. Python reads a comma as the start of another.")
+    if isinstance(given, float) and given.is_integer() and abs(given) < 2**53:
+        return int(given)
+    if isinstance(given, bool) or not isinstance(given, Integral):
+        raise Miss(f"Answer with a whole number, not {quoted(given)}.")
+    require(abs(int(given)) < 10**200, "That number is far too large.")
+    return int(given)
+
+
+def move(answer: object) -> int:
+    """A move of the Flip Game. Readers also offer both of its cells, or the board it leaves."""
+    given = read(answer)
+    both_cells = isinstance(given, list | tuple) and len(given) == 2
+    require(
+        not both_cells and not (isinstance(given, str) and re.fullmatch(r"[-+]+", given)),
+        f"Name a move by one number, the position of its left cell, not as {quoted(given)}.",
+        "move-not-a-number",
+    )
+    return number(given)
+
+
+def items(answer: object, example: str, count: int | None = None) -> list[Any]:
+    """The items of a sequence, or of a set where their order cannot matter."""
+    given = read(answer)
+    if isinstance(given, str) and re.fullmatch(r"[\s\[({]*\d[\d\s,]*[\])}\s]*", given):
+        given = re.findall(r"\d+", given)
+    kinds = (list, tuple) if count else (list, tuple, set, frozenset)
+    if not isinstance(given, kinds) or count not in (None, len(given)):
+        raise Miss(f"Answer in the form {example}, not {quoted(given)}.")
+    return list(given)
+
+
+def numbers(answer: object, example: str, count: int | None = None) -> list[int]:
+    given = items(answer, example, count)
+    nested = any(isinstance(item, list | tuple | set) for item in given)
+    require(not nested, f"Answer in the form {example}, not {quoted(given)}.")
+    return [number(item) for item in given]
+
+
+def called(function: Any, *arguments: object, budget: int = 300_000, slow: str = "") -> Any:
+    """What the reader's function returns, made `plain`. It cannot hang, and an error is a Miss.
+
+    `slow` is the advice for an input so large that a right but slow function would not finish.
+    """
+    require(callable(function), "Pass the function itself, with no brackets after its name.")
+    copies = deepcopy(arguments)
+    outcome = run_guarded(lambda: plain(function(*copies)), budget=budget)
+    if slow and outcome.gave_up:
+        raise Miss(f"On {shown(arguments)} it runs too long. {slow}", mistake="too-slow")
+    if slow and outcome.error is RecursionError:
+        raise Miss(f"On {shown(arguments)} it recurses too deep. {slow}", mistake="too-deep")
+    require(not outcome.problem, f"On {shown(arguments)}: {outcome.problem}")
+    return outcome.value
+
+
+def same(got: Any, expected: object) -> bool:
+    """Does a `plain` answer say what was expected?"""
+    if isinstance(expected, bool):
+        return isinstance(got, int | float) and (got > 0) == expected
+    if not isinstance(expected, list | tuple | set | frozenset):
+        return (got == expected) is True
+    if isinstance(got, list | tuple) and isinstance(expected, list | tuple):
+        return len(got) == len(expected) and all(map(same, got, expected))
+    return (
+        isinstance(got, list | tuple | set | frozenset)
+        and all(any(same(item, wanted) for wanted in expected) for item in got)
+        and all(any(same(item, wanted) for item in got) for wanted in expected)
+        and len(got) >= len(expected)
+    )
+
+
 def agrees(
-    function: object, right: Callable[[Any], object], inputs: Iterable[object], advice: str
+    function: object,
+    right: Callable[[Any], object],
+    inputs: Iterable[object],
+    advice: str,
+    *lookalikes: Lookalike,
+    budget: int = 300_000,
+    slow: str = "",
 ) -> None:
-    """Hold the reader's function to the right one, on each input in turn."""
+    """Hold the reader's function to the right one, on each input in turn.
+
+    A lookalike's advice is given only if the function matches it on every input.
+    """
+    inputs = list(inputs)
     for given in inputs:
-        got, expected = called(function, given), right(given)
-        if (got == expected) is not True:
-            if got is None:
-                advice = "A function gives None when it ends without a return."
-            raise Miss(
-                f"On {shown([given])} your function gives {got!r:.80}, "
-                f"and the answer is {expected!r:.80}. {advice}"
-            )
+        got, expected = called(function, given, budget=budget, slow=slow), right(given)
+        if same(got, expected):
+            continue
+        said, mistake = quoted(got), None
+        if got is None:
+            advice, mistake = "A function gives None when it ends without a return.", "no-answer"
+        elif isinstance(expected, bool) and not isinstance(got, int | float):
+            advice = "Return True or False."
+        else:
+            if isinstance(expected, bool) and not isinstance(got, bool):
+                said += f", which counts as {not expected}"
+            for name, wrong, its_advice in lookalikes:
+                with suppress(Miss):
+                    if all(same(called(function, each), wrong(each)) for each in inputs):
+                        advice, mistake = its_advice, name
+                        break
+        raise Miss(
+            f"On {shown([given])} your function gives {said}, "
+            f"and the answer is {quoted(expected)}. {advice}",
+            mistake=mistake,
+        )
 
 
 def shown(arguments: Iterable[object]) -> str:
@@ -83,20 +191,55 @@ def shown(arguments: Iterable[object]) -> str:
     )
 
 
+def subject(solver: object) -> Subject:
+    try:
+        return Subject(solver)
+    except TypeError as error:
+        raise Miss(str(error)) from None
+
+
 def judged(solver: object) -> None:
-    require(callable(solver), "Pass the function itself, with no brackets after its name.")
+    subject(solver)
     report = judge.check(solver)
     if not report.passed:
-        raise Miss("The judge found a problem.", report)
+        raise Miss(repr(report), report, getattr(report, "mistake", None))
+
+
+def written_by_the_reader(solver: object) -> None:
+    """Refuse a solver that is seen to hand its work to one of the package's."""
+    borrowed: list[str] = []
+
+    def note(frame: FrameType) -> None:
+        name = frame.f_code.co_name
+        if SOLVING.fullmatch(str(frame.f_globals.get("__name__"))) and name.isidentifier():
+            borrowed.extend({name} - LENDABLE)
+
+    solve = subject(solver)
+    with quiet(), solve.cold():
+        watch(lambda: solve("++++++-++"), 100_000, note)
+    for name in borrowed:
+        raise Miss(
+            f"That is the work of flipgame's own {name}. Here, write the whole solver yourself.",
+            mistake="borrowed-solver",
+        )
+
+
+def solves(solver: object, board: Board, called_it: str, slow: str) -> None:
+    """Hold a solver that the judge has passed to one large board."""
+    result = judge.measure(solver, board, budget=1_500_000)
+    opening = f"The judge passes it, but on {called_it}"
+    require(not result.gave_up, f"{opening} it runs too long. {slow}", "too-slow")
+    require(not result.problem, f"{opening} it fails. {result.problem}")
+    require(result.answer == can_win(board), f"{opening} it says {result.answer}, which is wrong.")
 
 
 def wins_with(board: Board, answer: object) -> Board:
     """The board after the reader's move, if that move wins."""
-    move = number(answer)
-    after = checked.flip(board, move)
+    i = move(answer)
+    after = checked.flip(board, i)
     if replies := winning_moves(after):
         raise Miss(
-            f"Move {move} leaves {named(after)}. Your opponent answers with {replies[0]}, "
+            f"Move {i} leaves {named(after)}. Your opponent answers with {replies[0]}, "
             f"leaving {named(checked.flip(after, replies[0]))}, and you lose from there."
         )
     return after
@@ -104,15 +247,15 @@ def wins_with(board: Board, answer: object) -> Board:
 
 def exposes(
     buggy: Callable[[Board], bool],
-    answer: Any,
+    answer: object,
     limit: int,
     advice: str,
     right: Callable[[Board], bool] = can_win,
 ) -> str:
     """The opening sentence of the verdict, if the buggy solver is wrong on the reader's board."""
-    board = parse_board(answer)
+    board = parse_board(read(answer))
     if len(board) > limit:
-        raise TooBigError(f"Give a board of at most {limit} cells. A short one is enough.")
+        raise TooBigError(f"Give a board of at most {limit:,} cells. A short one is enough.")
     truth = right(board)
     require(buggy(board) != truth, f"On {named(board)} it says {truth}, which is right. {advice}")
     return f"On {named(board)} it says {not truth}, and the answer is {truth}."

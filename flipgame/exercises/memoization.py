@@ -1,21 +1,34 @@
 """Checks for lesson 02."""
 
 from math import factorial
-from typing import Any
 
+from flipgame.boards.answers import can_win
 from flipgame.boards.checked import all_boards
 from flipgame.boards.parsing import parse_board
+from flipgame.boards.reasons import named
 from flipgame.exercises import bugs
 from flipgame.exercises.checking import exercise
-from flipgame.exercises.kinds import agrees, called, exposes, judged, number, require
+from flipgame.exercises.kinds import (
+    agrees,
+    items,
+    judged,
+    number,
+    read,
+    require,
+    solves,
+    written_by_the_reader,
+)
 from flipgame.graphs import tree_size
-from flipgame.judge import measure
 
 
 @exercise("count-the-repeats")
 def _count_the_repeats(answer: object) -> str:
     count = number(answer)
-    require(count != 1, "That is one board, but each order of play reaches it at a new node.")
+    require(
+        count != 1,
+        "That is one board, but each order of play reaches it at a new node.",
+        "board-for-node",
+    )
     require(count == factorial(4), "It takes 4 particular moves. In how many orders can they come?")
     return "The 4 moves can come in 4 × 3 × 2 × 1 orders. The graph has that board once."
 
@@ -24,22 +37,30 @@ def _count_the_repeats(answer: object) -> str:
 def _count_with_a_memo(answer: object) -> str:
     advice = "Count the board itself, and then the whole tree under each next board."
     agrees(answer, tree_size, all_boards(6), advice)
-    slow = "it runs too long. Is each answer stored, and is the memo passed on?"
-    count = called(answer, "+" * 17, budget=2_000_000, slow=slow)
-    require(count == tree_size("+" * 17), f"On 17 pluses it gives {count!r:.40}, which is wrong.")
-    return f"It counts the {count:,} nodes of 17 pluses without visiting them."
+    slow = "Is each answer stored, and is the memo passed on?"
+    agrees(answer, tree_size, ["+" * 17], advice, budget=2_000_000, slow=slow)
+    return f"It counts the {tree_size('+' * 17):,} nodes of 17 pluses without visiting them."
 
 
-@exercise("memo-key-bug")
-def _memo_key_bug(answer: object) -> str:
-    advice = "Look for two moves that leave as many pluses, but different verdicts."
-    found = exposes(bugs.can_win_by_count, answer, 30, advice)
-    return f"{found} Boards may share a key only if they always share their answer."
+@exercise("key-clash")
+def _key_clash(answer: object) -> str:
+    first, second = map(parse_board, items(answer, '("++++", "++-+")', 2))
+    both, key, other = f"{named(first)} and {named(second)}", *map(bugs.short_key, (first, second))
+    require(key == other, f"The keys of {both} are {key} and {other}. They must be equal.")
+    verdicts = ["a win" if can_win(board) else "a loss" for board in (first, second)]
+    require(
+        verdicts[0] != verdicts[1],
+        f"The key of both {both} is {key}, but each is {verdicts[0]}, so no harm is done.",
+    )
+    return (
+        f"Both have the key {key}, yet {named(first)} is {verdicts[0]} and {named(second)} is "
+        f"{verdicts[1]}. Boards may share a key only if they always share their answer."
+    )
 
 
 @exercise("poison-the-memo")
-def _poison_the_memo(answer: Any) -> str:
-    board = parse_board(answer)
+def _poison_the_memo(answer: object) -> str:
+    board = parse_board(read(answer))
     require(len(board) == 6, "A move keeps a board's length, so yours must have 6 cells too.")
     memo: dict[str, bool] = {}
     bugs.can_win_notes(board, memo)
@@ -52,9 +73,8 @@ def _poison_the_memo(answer: Any) -> str:
 
 @exercise("interview-answer")
 def _interview_answer(answer: object) -> str:
+    written_by_the_reader(answer)
     judged(answer)
-    require(
-        measure(answer, "++-" * 12, budget=1_500_000).answer is False,
-        "Its answers are right, but 12 separate pairs take it too long. It needs a memo.",
-    )
-    return "The judge passes it, and its memo copes with 12 separate pairs."
+    slow = "Does it have a memo, which every call shares and looks in first?"
+    solves(answer, "++-" * 12, "12 separate pairs", slow)
+    return "The judge passes it, and it copes with 12 separate pairs, which stop a plain search."

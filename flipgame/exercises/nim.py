@@ -3,7 +3,7 @@
 from itertools import product
 
 from flipgame.exercises.checking import Miss, exercise
-from flipgame.exercises.kinds import agrees, number, numbers, require
+from flipgame.exercises.kinds import Lookalike, agrees, number, numbers, require
 from flipgame.nim import nim_sum, winning_takes
 
 
@@ -30,6 +30,7 @@ def _third_heap(answer: object) -> str:
     require(
         third < 100 or not set(str(third % 10**9)) <= set("01"),
         "That looks like binary. Add up the powers of two that it uses: 0110 is 4 + 2 = 6.",
+        "binary-digits",
     )
     require(0 <= third < 16, "The heap you need is from 0 to 15: four binary digits are enough.")
     for power in (1, 2, 4, 8):
@@ -37,6 +38,7 @@ def _third_heap(answer: object) -> str:
             not nim_sum([5, 9, third]) & power,
             f"Write 0101, 1001 and {third:04b} one above another. The column of {power}s is "
             "unlike every column of the losing positions.",
+            "adds-values" if third == 5 + 9 else None,
         )
     return "Every column then holds an even number of 1s."
 
@@ -64,10 +66,30 @@ def _largest_heap_bug(answer: object) -> str:
 @exercise("take-at-most-three")
 def _take_at_most_three(answer: object) -> str:
     positions = [*product(range(10)), *product(range(9), repeat=2), *product(range(6), repeat=3)]
+
+    def wins(heaps: tuple[int, ...]) -> bool:
+        return nim_sum(heap % 4 for heap in heaps) != 0
+
+    advice = "Which single heaps lose? Which plain Nim heap does each of the others act like?"
     agrees(
         answer,
-        lambda heaps: nim_sum(heap % 4 for heap in heaps) != 0,
-        [*positions, (10**9, 10**9 + 4), (10**9 + 1, 10**6 + 2, 7), (10**9 + 1, 6)],
-        "Which single heaps lose? Which plain Nim heap does each of the others act like?",
+        wins,
+        positions,
+        advice,
+        Lookalike("plain-nim", lambda heaps: nim_sum(heaps) != 0, f"That is plain Nim. {advice}"),
+        Lookalike(
+            "adds-values",
+            lambda heaps: sum(heaps) % 4 != 0,
+            "Single heaps are right, but it adds them up. How do Nim heaps combine?",
+        ),
+        slow=f"Do without a search, or a table. {advice}",
+    )
+    huge = [(10**9, 10**9 + 4), (10**9 + 1, 10**6 + 2, 7), (10**9 + 1, 6)]
+    agrees(
+        answer,
+        wins,
+        huge,
+        advice,
+        slow="It is right on small heaps. Now do without a search, or a table.",
     )
     return "Each heap acts like a plain Nim heap of its remainder by 4. Then XOR does the rest."

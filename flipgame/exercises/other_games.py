@@ -1,13 +1,10 @@
 """Checks for lesson 08."""
 
-from typing import Any
-
 from flipgame import misere
 from flipgame.boards.answers import can_win
-from flipgame.boards.checked import runs
 from flipgame.exercises import bugs
 from flipgame.exercises.checking import exercise
-from flipgame.exercises.kinds import called, exposes, number, require
+from flipgame.exercises.kinds import called, exposes, number, quoted, read, require, same
 from flipgame.octal import OctalGame
 
 
@@ -15,14 +12,19 @@ from flipgame.octal import OctalGame
 def _winning_ring(answer: object) -> str:
     size = number(answer)
     require(12 < size < 10**6, "Give a ring of more than 12 cells, and the smallest such.")
-    require(not can_win("+" * (size - 2)), f"That ring leaves a run of {size - 2}, and they win.")
+    require(
+        not can_win("+" * (size - 2)),
+        f"That ring leaves a run of {size - 2}, and they win.",
+        "4k+1-rumour" if size == 15 else None,
+    )
     require(all(can_win("+" * n) for n in range(11, size - 2)), "It wins, but a smaller one does.")
     return f"Its first move leaves a run of {size - 2}, which is a loss."
 
 
 @exercise("write-a-code")
-def _write_a_code(answer: Any) -> str:
-    digits = OctalGame(str(answer) if isinstance(answer, float) else answer).code[2:].ljust(3, "0")
+def _write_a_code(answer: object) -> str:
+    code = read(answer)
+    digits = OctalGame(str(code) if isinstance(code, float) else code).code[2:].ljust(3, "0")
     require(digits[0] == "0", "Digit 1 is for taking one counter, which this game never allows.")
     require(digits[1] == "3", "Taking two may leave nothing (1) or one heap (2), but never two.")
     require(digits[2] == "7", "Taking three may leave nothing (1), one heap (2) or two (4).")
@@ -36,20 +38,19 @@ def _three_in_a_row(answer: object) -> str:
         got, expected = called(answer, size), OctalGame("0.007").values(size)
         require(
             isinstance(got, list | tuple) and len(got) == size,
-            f"With size {size} it gives {got!r:.60}. It should return a list of {size} values.",
+            f"With size {size} it gives {quoted(got)}. It should return a list of {size} values.",
         )
         for n, (value, right) in enumerate(zip(got, expected, strict=True)):
             require(
-                value == right,
-                f"Your table has {value!r:.20} for a run of {n}, which is worth {right}. "
+                same(value, right),
+                f"Your table has {quoted(value)} for a run of {n}, which is worth {right}. "
                 "The two pieces add up to n - 3, and the left one can be anything from 0 to that.",
             )
     return "You have the values of the game 0.007."
 
 
-@exercise("opposite-bug")
-def _opposite_bug(answer: Any) -> str:
-    require(len(runs(answer)) == 1, "Give a board with exactly one run of pluses.")
-    advice = "Look for a board on which you can choose how many moves the game lasts."
-    found = exposes(bugs.misere_by_opposite, answer, 40, advice, right=misere.can_win)
-    return f"{found} Both players change their plans when the goal changes."
+@exercise("spare-pair-bug")
+def _spare_pair_bug(answer: object) -> str:
+    advice = "Its answer depends only on the XOR of the board. The misère verdict does not."
+    found = exposes(bugs.misere_by_spare_pair, answer, 50, advice, right=misere.can_win)
+    return f"{found} The spare pair can be flipped at any time, and not only at the end."

@@ -1,11 +1,20 @@
 """Checks for lesson 03."""
 
+import re
+
 from flipgame.boards.answers import can_win, grundy, run_grundy
 from flipgame.boards.checked import all_boards
 from flipgame.english import listed
 from flipgame.exercises import bugs
 from flipgame.exercises.checking import Miss, exercise
-from flipgame.exercises.kinds import agrees, exposes, items, numbers, require
+from flipgame.exercises.kinds import (
+    agrees,
+    exposes,
+    items,
+    numbers,
+    quoted,
+    require,
+)
 from flipgame.rules import runs
 from flipgame.solvers.runs import make_key, next_keys
 
@@ -13,15 +22,21 @@ from flipgame.solvers.runs import make_key, next_keys
 @exercise("predict-the-key")
 def _predict_the_key(answer: object) -> str:
     given, key = numbers(answer, "(2, 4)"), make_key(runs("+++++-+-++--+++-++"))
-    require(1 not in given, "A lone plus holds no move, so the key leaves it out.")
-    require(given == sorted(given), "A key is sorted, smallest first.")
-    require(tuple(given) == key, "Count the runs again. Two runs of one length both stay.")
+    require(
+        1 not in given, "A lone plus holds no move, so the key leaves it out.", "keeps-lone-plus"
+    )
+    require(0 not in given, "A key has no 0: however thick a wall is, no run lies inside it.")
+    require(sorted(given) != sorted(set(key)), "Two runs of one length both stay.", "set-of-runs")
+    require(tuple(sorted(given)) == key, "Count the pluses in each of the five runs again.")
+    require(tuple(given) == key, "A key is sorted, smallest first.", "wrong-order")
     return "The lone plus goes, both runs of 2 stay, and the order is forgotten."
 
 
 @exercise("next-keys")
 def _next_keys(answer: object) -> str:
     keys = items(answer, "[(4,), (2, 4)]")
+    one_key = isinstance(answer, tuple) and all(isinstance(key, int) for key in keys)
+    require(not one_key, "Answer with a list of keys, in the form [(4,), (2, 4)].")
     for key in keys:
         require(not isinstance(key, int), "A tuple of one item needs a comma: (4,) and not (4).")
     given = {tuple(numbers(key, "(4,) or (2, 4)")) for key in keys}
@@ -29,13 +44,13 @@ def _next_keys(answer: object) -> str:
     for key in sorted(given - reachable):
         require(key == make_key(key), f"{key} is no key: sort it, and drop runs of 0 and 1.")
         raise Miss(f"No single move leads to {key}. A move takes 2 from one run, and may split it.")
-    require(given == reachable, "Those are right, but there are more. Try every move in each run.")
+    require(given == reachable, "Some are missing. Try every move in each run.")
     return "The board has six moves, but only four different keys come of them."
 
 
 @exercise("short-key-bug")
 def _short_key_bug(answer: object) -> str:
-    found = exposes(bugs.can_win_short_key, answer, 16, "What does a set do with equal items?")
+    found = exposes(bugs.can_win_short_key, answer, 10_000, "What does a set do with equal items?")
     return f"{found} The set keeps one of two equal runs, but the second holds moves too."
 
 
@@ -46,11 +61,14 @@ def _cancel_runs(answer: object) -> str:
         (2, 7, 4, 5): "2 and 7 are in one family. What is left when they and the 5 are gone?",
         (3, 12, 10, 8, 4, 11): "pair each run with another of its family.",
     }
-    for (lengths, hint), said in zip(
-        cases.items(), items(answer, '["W", "W", "W"]', 3), strict=True
-    ):
-        word = str(said).strip().upper()[:1]
-        require(word in ("W", "L", "T", "F"), f'Write "W" or "L" for each board, not {said!r:.20}.')
+    if isinstance(answer, str):
+        answer = re.findall(r"(?i)w(?:in)?|l(?:oss|ose)?|\w", answer)
+    given = items(answer, '["W", "W", "W"]', 3)
+    for (lengths, hint), said in zip(cases.items(), given, strict=True):
+        word = str(said > 0 if isinstance(said, int) else said).strip().upper()[:1]
+        require(
+            word in ("W", "L", "T", "F"), f'Write "W" or "L" for each board, not {quoted(said)}.'
+        )
         win = can_win("-".join("+" * n for n in lengths))
         require((word in "WT") == win, f"Look again at {listed(list(lengths))}: {hint}")
     return "Losses vanish and runs of one family cancel in pairs, so no search was needed."

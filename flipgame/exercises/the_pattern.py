@@ -3,15 +3,16 @@
 from flipgame.boards.answers import run_grundy
 from flipgame.exercises import bugs
 from flipgame.exercises.checking import exercise
-from flipgame.exercises.kinds import called, exposes, number, require
+from flipgame.exercises.kinds import called, exposes, move, number, quoted, read, require, same
 from flipgame.octal import OctalGame
 
 
 @exercise("value-of-1000")
 def _value_of_1000(answer: object) -> str:
-    require(number(answer) != 1000 % 34, "That is the column. Now read the value in it.")
+    value = number(answer)
+    require(value != 1000 % 34, "That is the column. Now read the value in it.", "column-for-value")
     require(
-        number(answer) == run_grundy(1000),
+        value == run_grundy(1000),
         "Divide 1,000 by 34. The remainder is the column, counting from 0. Read a low row.",
     )
     return f"1,000 leaves {1000 % 34} when divided by 34, so it falls in that column."
@@ -21,6 +22,7 @@ def _value_of_1000(answer: object) -> str:
 def _values_needed(answer: object) -> str:
     count, kayles = number(answer), OctalGame("0.77")
     require(0 <= count < 10_000, "It is a few hundred at most. Follow the sums for 53 and 34.")
+    require(count != 167, "That is the last index, and indexes start at 0.", "off-by-one")
     require(kayles.period(count), "Too few. The last n checked is compared with n + 12.")
     require(not kayles.period(count - 1), "That is enough, but fewer will do.")
     return "The test checks n up to 155, and so reads the values of 0 to 167."
@@ -35,8 +37,13 @@ def _one_row_bug(answer: object) -> str:
 
 @exercise("move-on-a-googol")
 def _move_on_a_googol(answer: object) -> str:
-    require(not isinstance(answer, float), "A float is not exact at this size. Divide with //.")
-    left = number(answer)
+    given = read(answer)
+    require(
+        not isinstance(given, float) or abs(given) < 2**53,
+        "A float is not exact at this size. Write 10**100, and divide with //.",
+        "inexact-float",
+    )
+    left = move(given)
     right = 10**100 - 2 - left
     require(min(left, right) >= 0, "That pair is off the board.")
     values = run_grundy(left), run_grundy(right)
@@ -44,7 +51,9 @@ def _move_on_a_googol(answer: object) -> str:
     require(
         values[0] == values[1],
         f"Your move leaves runs of {pieces}. They are worth {values[0]} and {values[1]}, "
-        "which do not cancel." + " (For a power write **, since ^ is XOR.)" * (left < 1000),
+        "which do not cancel."
+        + " (If you meant a power, write **, since ^ is XOR.)"
+        * (left < 1000),
     )
     return f"Both pieces are worth {values[0]}, so they XOR to 0."
 
@@ -56,17 +65,19 @@ def _find_the_period(answer: object) -> str:
         proved = game.period(size)
         expected = proved and (max(1, proved[0]), proved[1])
         got = called(answer, game.values(size), budget=2_000_000)
-        got = tuple(got) if isinstance(got, list) else got
         advice = "Try the periods from 1 upwards, and for each the starts from 1 upwards."
         if expected is None:
             advice = "This table is too short to prove its period."
         elif got is None:
             advice = "Do your loops go far enough? Return the pair, and give up only after both."
-        elif got == expected[::-1]:
+        elif same(got, expected[::-1]):
             advice = "Give the start first."
         require(
-            got == expected,
-            f"On a table of {size} values that starts {game.values(8)}, it gives {got!r:.40}. "
+            same(got, expected) and not isinstance(got, set),
+            f"On a table of {size} values that starts {game.values(8)}, it gives {quoted(got)}. "
             f"The answer is {expected}. {advice}",
         )
-    return "It finds (53, 34) in 176 values, claims nothing from 175, and works on other games."
+    return (
+        "It finds (53, 34) in 176 values, and claims nothing from 175. It is also right on two "
+        "other games in which a move takes at most 2 cells."
+    )

@@ -4,7 +4,7 @@ from flipgame.boards.answers import winning_moves
 from flipgame.boards.checked import all_boards
 from flipgame.exercises import bugs
 from flipgame.exercises.checking import exercise
-from flipgame.exercises.kinds import agrees, called, exposes, number, require
+from flipgame.exercises.kinds import agrees, exposes, number, read, require
 
 
 @exercise("predict-the-calls")
@@ -18,16 +18,21 @@ def _predict_the_calls(answer: object) -> str:
 
 @exercise("scale-the-table")
 def _scale_the_table(answer: object) -> str:
-    seconds = number(answer)
-    require(seconds != 20, "That would be linear. There are more rows, and each row is longer.")
-    require(seconds == 2 * 10**2, "The run is 10 times as long, and the work goes as its square.")
+    given = read(answer)
+    seconds = given if isinstance(given, float) else number(given)  # the question says "about"
+    require(
+        not 18 <= seconds <= 22,
+        "That would be linear. There are more rows, and each row is longer.",
+        "linear-for-quadratic",
+    )
+    require(180 <= seconds <= 220, "The run is 10 times as long, and the work goes as its square.")
     return "Ten times the rows, each ten times as long, is 100 times the work."
 
 
-@exercise("one-pass-bug")
-def _one_pass_bug(answer: object) -> str:
-    found = exposes(bugs.can_win_one_pass, answer, 10_000, "When does a run get counted?")
-    return f"{found} A run is counted only when a minus follows it, so the last can be lost."
+@exercise("review-a-candidate")
+def _review_a_candidate(answer: object) -> str:
+    found = exposes(bugs.can_win_counting, answer, 10_000, "When does length go back to 0?")
+    return f"{found} After a lone plus the count is not reset, so the next run seems longer."
 
 
 @exercise("first-winning-move")
@@ -36,9 +41,13 @@ def _first_winning_move(answer: object) -> str:
         return [*winning_moves(board), -1][0]
 
     advice = "Give the leftmost winning move, counted from the start of the board, or -1."
-    agrees(answer, first, [*all_boards(8), "++++++++-++++++", "+" * 52 + "-++++"], advice)
-    board = "+++++-" * 600 + "++++"
-    slow = "it runs too long. Work out the total once, not again for every move."
-    got = called(answer, board, budget=500_000, slow=slow)
-    require(got == first(board), f"On 600 runs of 5 and then one of 4, it gives {got!r:.40}.")
-    return "It is right, and it gets through a board of 601 runs without starting over."
+    agrees(
+        answer,
+        first,
+        [*all_boards(8), "++++++++-++++++", "+" * 52 + "-++++"],
+        advice,
+        slow="Use the values of the runs, and no search.",
+    )
+    slow = "Work out the total once, not again for every move."
+    agrees(answer, first, ["+++++-" * 600 + "++++"], advice, budget=500_000, slow=slow)
+    return "It is right on every board tried, and quick on one of 601 runs."

@@ -6,14 +6,18 @@ from flipgame.rules import Board, runs
 from flipgame.solvers.grundy import grundy_table
 
 
-def period_is_proved(table: Sequence[int], start: int, period: int) -> bool:
+def period_is_proved(table: Sequence[int], start: int, period: int, largest_move: int = 2) -> bool:
     """Does the table show that, from start on, the values repeat for ever?
+
+    It is a proof only for a game in which a move takes at most `largest_move` cells from one run
+    and leaves at most two runs, by rules that are the same for runs of every length. The table
+    cannot tell whether that is so. Where moves have no largest size, the test does not apply.
 
     >>> period_is_proved(grundy_table(176), 53, 34), period_is_proved(grundy_table(175), 53, 34)
     (True, False)
     """
-    end = 2 * start + period + 2
-    if start < 1 or period < 1 or len(table) < end + period:
+    end = 2 * start + period + largest_move
+    if min(start, period, largest_move) < 1 or len(table) < end + period:
         return False
     return all(table[n] == table[n + period] for n in range(start, end))
 
