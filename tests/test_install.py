@@ -16,6 +16,8 @@ from urllib.request import ProxyHandler, build_opener
 import psutil
 import pytest
 
+from flipgame.cli import main
+
 pytestmark = pytest.mark.installs
 
 ROOT = Path(__file__).parent.parent
@@ -134,7 +136,10 @@ def test_an_install_works_outside_the_checkout(repository, wheel, tmp_path, sour
 
     mine = tmp_path / "my lessons"
     run(flipgame, "copy", mine, cwd=tmp_path)
-    assert notebooks_in(mine) == notebooks_in(repository / "notebooks")
+    assert main(["copy", str(tmp_path / "from the checkout")]) == 0
+    assert notebooks_in(mine) == notebooks_in(tmp_path / "from the checkout")
+    assert notebooks_in(mine).keys() == notebooks_in(repository / "notebooks").keys()
+    assert (tmp_path / "env/etc/jupyter/jupyter_server_config.d/flipgame.json").is_file()
     for name, content in notebooks_in(mine).items():
         cells = [cell for cell in json.loads(content)["cells"] if cell["cell_type"] == "markdown"]
         text = "\n".join("".join(cell["source"]) for cell in cells)

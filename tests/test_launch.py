@@ -1,6 +1,8 @@
 import errno
+import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,7 +17,13 @@ NOTEBOOKS = ["00_first.ipynb", "10_second.ipynb", "solutions/00_first.ipynb"]
 
 
 def notebook(text):
-    return json.dumps({"cells": [{"cell_type": "markdown", "source": text}]}).encode()
+    cells = [{"cell_type": "markdown", "metadata": {}, "source": text}]
+    cells += [{"cell_type": "code", "metadata": {}, "source": f"check('{text[:2]}', 1)"}]
+    return json.dumps({"cells": cells, "metadata": {}}).encode()
+
+
+def words_in(path):
+    return json.loads(path.read_bytes())["cells"][0]["source"]
 
 
 @pytest.fixture
@@ -45,9 +53,7 @@ def copy(course, mine, capsys):
 def test_lessons_and_solutions_are_copied_and_nothing_else(copy, mine):
     assert "Copied 3 notebooks" in copy()
     files = {path.relative_to(mine).as_posix(): path for path in mine.rglob("[!.]*.*")}
-    assert {name: path.read_bytes() for name, path in files.items()} == {
-        n: notebook(n) for n in NOTEBOOKS
-    }
+    assert {name: words_in(path) for name, path in files.items()} == {n: n for n in NOTEBOOKS}
 
 
 def test_the_readers_work_is_kept_and_is_not_called_outdated(copy, mine):
@@ -57,7 +63,7 @@ def test_the_readers_work_is_kept_and_is_not_called_outdated(copy, mine):
     said = copy()
     assert (mine / "00_first.ipynb").read_bytes() == notebook("my work")
     assert "Copied 1 notebook " in said
-    assert "Kept 2 notebooks" in said and "00_first.ipynb, solutions/00_first.ipynb" in said
+    assert said.endswith(f"Kept 2 notebooks in {mine}. You have passed 0 of 2 exercises.\n")
     assert "newer version" not in said
 
 
@@ -70,11 +76,43 @@ def test_a_newer_lesson_is_announced_until_the_reader_takes_it(copy, course, min
         assert "newer version of 10_second.ipynb.\nTo get it, rename" in copy()
     (mine / "10_second.ipynb").rename(mine / "old.ipynb")
     assert "newer version" not in copy()
-    assert (mine / "10_second.ipynb").read_bytes() == notebook("improved")
+    assert words_in(mine / "10_second.ipynb") == "improved"
     assert (mine / "old.ipynb").read_bytes() == notebook("more work")
 
 
-@pytest.mark.parametrize("record", [b"", b"[1]", b"\xff"])
+def test_a_folder_of_whole_lessons_as_first_released_is_told_only_what_changed(copy, course, mine):
+    shutil.copytree(course, mine)
+    editions = {name: hashlib.sha256(notebook(name)).hexdigest() for name in NOTEBOOKS}
+    (mine / EDITIONS_FILE).write_text(json.dumps(editions), encoding="utf-8")
+    (mine / "00_first.ipynb").write_bytes(notebook("my work"))
+    assert "newer version" not in copy()
+    (course / "10_second.ipynb").write_bytes(notebook("improved"))
+    assert "newer version of 10_second.ipynb.\n" in copy()
+    assert json.loads((mine / EDITIONS_FILE).read_bytes()) == editions
+
+
+def test_leaving_out_the_solutions_makes_no_lesson_outdated(copy, course, mine):
+    (course / "00_first.ipynb").write_bytes(notebook("[Solutions](solutions/00_first.ipynb) · On"))
+    assert main(["copy", "--no-solutions", str(mine)]) == 0
+    assert words_in(mine / "00_first.ipynb") == "On" and not (mine / "solutions").exists()
+    (mine / "00_first.ipynb").write_bytes(notebook("my work"))
+    assert "newer version" not in copy()
+
+
+def test_lab_opens_the_lesson_last_saved_and_not_one_just_copied(copy, course, mine, launches):
+    copy()
+    for time, name in enumerate(["00_first.ipynb", "10_second.ipynb"], 1):
+        (mine / name).write_bytes(notebook("my work"))
+        os.utime(mine / name, (time * 1e8, time * 1e8))
+    (course / "11_new.ipynb").write_bytes(notebook("new"))
+    assert main(["lab", str(mine)]) == 0
+    (mine / "00_first.ipynb").touch()
+    assert main(["lab", str(mine)]) == 0
+    opened = [words[1].rpartition("/")[2] for words in launches]
+    assert opened == ["10_second.ipynb", "00_first.ipynb"]
+
+
+@pytest.mark.parametrize("record", [b'{"00_first.ipynb": []}', b"", b"[1]", b"\xff"])
 def test_a_damaged_record_costs_no_work(copy, mine, record):
     copy()
     (mine / "00_first.ipynb").write_bytes(notebook("my work"))
@@ -120,6 +158,7 @@ main(["copy", sys.argv[2]])
 @pytest.fixture
 def launches(monkeypatch):
     started = []
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", started.append)
     return started
 

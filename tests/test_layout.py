@@ -7,7 +7,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "flipgame"
 LINES = [
-    {"errors", "arguments", "english", "progress"},
+    {"errors", "arguments", "english", "progress", "saved"},
     {"rules", "solvers"},
     {"game"},
     {"boards"},

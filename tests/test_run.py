@@ -234,6 +234,8 @@ def test_help_needs_only_the_standard_library(tmp_path):
     [
         ([], ["flipgame", "lab", "{lessons}"], []),
         (["--port", "8899"], ["flipgame", "lab", "{lessons}", "--port", "8899"], []),
+        (["progress", "--csv", "a"], ["flipgame", "progress", "{lessons}", "--csv", "a"], []),
+        (["progress", "--json", "ada"], ["flipgame", "progress", "--json", "ada"], []),
         (["test", "-x"], ["pytest", "-x"], ["test"]),
         (["build"], ["tools.notebooks"], []),
         (["site", "-o", "a b"], ["tools.site", "-o", "a b"], ["site"]),

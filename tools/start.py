@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 from tools.environment import Environment, SetupError
@@ -12,6 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 USAGE = """\
 python run.py [LAB OPTIONS]   open your copy of the lessons, in my-lessons/
+python run.py progress        show which exercises you have passed
 python run.py test            run the tests (options go to pytest)
 python run.py build           make the notebooks from notebooks/source/
 python run.py site            build the course as a static book
@@ -41,10 +43,16 @@ def main(argv: list[str] | None = None) -> int:
     if command in ("-h", "--help", "help"):
         print(USAGE)
         return 0
+    lessons = str(ROOT / "my-lessons")
     if command in MODULES:
         module = [MODULES[command], *arguments[1:]]
     elif not command or command.startswith("-"):
-        module = ["flipgame", "lab", str(ROOT / "my-lessons"), *arguments]
+        module = ["flipgame", "lab", lessons, *arguments]
+    elif command == "progress":
+        named = any(not word.startswith("-") and by != "--csv" for by, word in pairwise(arguments))
+        module = (
+            ["flipgame", *arguments] if named else ["flipgame", command, lessons, *arguments[1:]]
+        )
     else:
         print(f"run.py has no command {command!r}. It has these:\n\n{USAGE}", file=sys.stderr)
         return 2

@@ -6,11 +6,11 @@ import os
 import sys
 from importlib.metadata import PackageNotFoundError, version
 
-from flipgame.cli import copy, draw, lab, solve
+from flipgame.cli import copy, draw, lab, progress, solve
 from flipgame.cli.terminal import Parser, complain, described
 from flipgame.errors import BoardError
 
-COMMANDS = {"lab": lab, "copy": copy, "solve": solve, "draw": draw}
+COMMANDS = {"lab": lab, "copy": copy, "progress": progress, "solve": solve, "draw": draw}
 
 
 def main(argv: list[str] | None = None) -> int:

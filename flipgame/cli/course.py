@@ -4,6 +4,8 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
 LESSON_FILES = "[0-9][0-9]_*.ipynb"
+SOLUTIONS = "solutions/"
+READERS_FOLDER = "my-lessons"
 
 
 def course_folder() -> Path:
@@ -17,5 +19,5 @@ def lesson_names(course: Path) -> list[str]:
     lessons = sorted(course.glob(LESSON_FILES))
     if not lessons:
         raise FileNotFoundError(f"There are no lessons in {course}. Install flipgame again.")
-    solutions = sorted(course.glob("solutions/*.ipynb"))
+    solutions = sorted(course.glob(SOLUTIONS + LESSON_FILES))
     return [path.relative_to(course).as_posix() for path in lessons + solutions]

@@ -6,15 +6,23 @@ from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
-from flipgame.cli.copy import copy_lessons
-from flipgame.cli.course import LESSON_FILES, course_folder, lesson_names
+from flipgame.cli.copy import copy_lessons, last_saved
+from flipgame.cli.course import LESSON_FILES, READERS_FOLDER
 from flipgame.cli.terminal import Parser, as_path, complain, described
+
+# Defaults, which the reader's own settings override: Lab does not ask about Jupyter's news.
+CONFIG = Path(__file__).with_name("jupyter")
 
 
 def parse(parser: Parser, words: list[str]) -> argparse.Namespace:
     """Only a first word can be DIR: we cannot know which of Lab's options take a value."""
     parser.add_argument(
-        "folder", metavar="DIR", type=as_path, nargs="?", default="my-lessons", help="(%(default)s)"
+        "folder",
+        metavar="DIR",
+        type=as_path,
+        nargs="?",
+        default=READERS_FOLDER,
+        help="(%(default)s)",
     )
     parser.epilog = "Options after DIR go to JupyterLab, such as --no-browser --port 8899."
     if {"-h", "--help"} & set(words):
@@ -40,15 +48,17 @@ def run(options: argparse.Namespace) -> int:
 
 
 def open_lab(folder: Path, options: list[str]) -> None:
-    """Serve the folder in JupyterLab, starting at the first lesson, until the reader stops it."""
+    """Serve the folder in JupyterLab, starting at the lesson last saved, until it is stopped."""
     from jupyterlab.labapp import LabApp
 
-    first = lesson_names(course_folder())[0]
-    print(f"Opening {first} in JupyterLab. To stop, press Ctrl-C here twice.", flush=True)
+    lesson = last_saved(folder)
+    print(f"Opening {lesson} in JupyterLab. To stop, press Ctrl-C here twice.", flush=True)
     settings = [
         f"--ServerApp.root_dir={folder.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{quote(first)}",
+        f"--LabApp.default_url=/lab/tree/{quote(lesson)}",
     ]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in options:
         settings.append("--allow-root")
+    others = filter(None, [os.environ.get("JUPYTER_CONFIG_PATH")])
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join([*others, str(CONFIG)])
     LabApp.launch_instance(settings + options)

@@ -1,14 +1,13 @@
 """Print the verdict, the winning moves and the reason."""
 
 import argparse
-import json
 import sys
 from collections.abc import Iterator
 
 from flipgame import english
 from flipgame.boards import reasons
 from flipgame.boards.answers import can_win, grundy, winning_moves
-from flipgame.cli.terminal import Parser, as_path, as_text, board_or_complaint, complain
+from flipgame.cli.terminal import Parser, as_path, as_text, board_or_complaint, complain, print_json
 from flipgame.errors import BoardError
 from flipgame.rules import Board
 
@@ -53,7 +52,7 @@ def run(options: argparse.Namespace) -> int:
         else:
             print(_in_words(board))
     if options.json:
-        print("[" + ",\n ".join(map(json.dumps, answers)) + "]")
+        print_json(answers)
     return status
 
 

@@ -1,9 +1,11 @@
 """What every command shares: reading its words, and complaining of them."""
 
 import argparse
+import json
 import os
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -47,9 +49,18 @@ def board_or_complaint(place: str, text: str) -> Board | None:
     return board
 
 
+def printable(line: str) -> str:
+    """With control characters spelt out, since a terminal would obey those in a file's name."""
+    return re.sub(r"[\0-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], line)
+
+
+def print_json(items: Sequence[object]) -> None:
+    print("[" + ",\n ".join(map(json.dumps, items)) + "]")
+
+
 def complain(message: str) -> None:
     sys.stdout.flush()
-    print(f"flipgame: {message}", file=sys.stderr)
+    print(f"flipgame: {printable(message)}", file=sys.stderr)
 
 
 def described(error: Exception) -> str:

@@ -35,17 +35,24 @@ class Lab(NamedTuple):
 @contextmanager
 def serving(home):
     """A Lab that serves a copy of the lessons, and keeps all its files in this folder."""
-    token = secrets.token_hex()
     shutil.copytree(NOTEBOOKS, home / "lessons")
     for name, values in SETTINGS.items():
         path = home / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True)
         path.write_text(json.dumps(values), encoding="utf-8")
+    with started(home, "jupyterlab") as lab:
+        yield lab
+
+
+@contextmanager
+def started(home, *module):
+    """The Lab that `python -m` starts in `home`/lessons, with its settings and log in `home`."""
+    token = secrets.token_hex()
     folders = {f"JUPYTER_{k.upper()}_DIR": str(home / k) for k in ("config", "data", "runtime")}
     options = ["--no-browser", "--allow-root", "--port=0", "--ip=127.0.0.1"]
     with open(home / "log", "wb") as log:
         server = psutil.Popen(
-            [sys.executable, "-m", "jupyterlab", *options, "--expose-app-in-browser"],
+            [sys.executable, "-m", *module, *options, "--expose-app-in-browser"],
             cwd=home / "lessons",
             env=os.environ | folders | {"JUPYTER_TOKEN": token},
             stdout=log,
