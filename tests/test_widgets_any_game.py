@@ -104,6 +104,7 @@ def test_games_of_a_lessons_size_fit_under_the_guard():
     pick(match, "9999")
     assert len(match.played) == 2 and not match.dimmed
     game, board = cram_game(4)
+    assert widgets.explore(board, game=game).picture.value.startswith("<svg")
     match = widgets.play(board, game=game)
     assert labels(match.buttons.row)[0] == "#...\n#...\n....\n...."
     while match.buttons.row.children:
@@ -116,6 +117,37 @@ def test_labels_stay_text():
     pick(match, "<img src=2>")
     assert "<img" not in match.status.value + match.position.value
     assert "<img src=1>" in said(match)
+    explorer = widgets.explore(3, game=match.rules.game)
+    pick(explorer, "<img src=2>")
+    assert "<img" not in explorer.status.value + explorer.picture.value
+    assert "&lt;img src=2&gt;" in explorer.picture.value
+
+
+def test_the_explorer_steps_through_a_game_and_takes_typed_positions():
+    explorer = widgets.explore(6, game=Game(take_a_square))
+    for n in range(12):
+        explorer.input.text.value = str(n)
+        assert f"On {n}, the player to move {'wins' if square_wins(n) else 'loses'}" in said(
+            explorer
+        )
+    pictures = set()
+    for view in explorer.views:
+        pick(explorer, view)
+        pictures.add(explorer.picture.value)
+    assert len(pictures) == 5 and all(picture.startswith("<svg") for picture in pictures)
+    pick(explorer, "7")
+    assert "On 7," in said(explorer) and labels(explorer.moves.row) == ["6", "3"]
+    pick(explorer, "Step back out")
+    assert "On 11," in said(explorer)
+    explorer.input.text.value = "'eleven'"
+    assert "TypeError" in explorer.notice.value and not said(explorer)
+    explorer.input.text.value = "1"
+    assert not explorer.dimmed and "On 1," in said(explorer)
+
+
+def test_the_still_picture_of_a_match_shows_the_first_moves():
+    data, _ = widgets.play(21, game=Game(take_a_square))._repr_mimebundle_()
+    assert "From 21, you can leave 20, 17, 12 and 5." in data["text/plain"]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +168,10 @@ def test_a_faulty_game_is_explained_and_hangs_nothing(short_leash, game, cause):
     match = widgets.play(9, game=game)
     pick(match, "second")
     assert cause in match.notice.value and match.dimmed
-    assert not match.buttons.row.children and match._repr_mimebundle_()
+    assert not match.buttons.row.children
+    explorer = widgets.explore(9, game=game)
+    assert cause in explorer.notice.value and said(explorer) == explorer.picture.value == ""
+    assert cause in explorer._repr_mimebundle_()["text/plain"]
 
 
 def test_a_move_whose_reply_is_interrupted_is_not_made():
@@ -150,7 +185,7 @@ def test_a_move_whose_reply_is_interrupted_is_not_made():
     assert "Stopped" in match.notice.value and match.positions == [6]
 
 
-@pytest.mark.parametrize("make", [widgets.play])
+@pytest.mark.parametrize("make", [widgets.play, widgets.explore])
 def test_what_is_no_game_or_no_position_is_refused(make):
     with pytest.raises(GameError, match="takes a Game"):
         make(5, game=take_a_square)

@@ -1,21 +1,25 @@
 """Explore the tree of any board."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as w
 
 from flipgame import draw, graphs, rules
+from flipgame.boards.game import FLIP, game_and_start
 from flipgame.draw import rows, trees
 from flipgame.draw.marks import check_length
 from flipgame.draw.sheet import Sheet
 from flipgame.english import listed, roughly
 from flipgame.errors import BoardError
-from flipgame.game import Position
+from flipgame.game import Game, Position
 from flipgame.rules import Board
+from flipgame.watch.games import guarded
 from flipgame.widgets.board_input import MAX_CLICKABLE, BoardInput
 from flipgame.widgets.move_buttons import MoveButtons
-from flipgame.widgets.rulebooks import FlipRules, Move
+from flipgame.widgets.position_input import PositionInput
+from flipgame.widgets.rulebooks import FlipRules, GameRules, Move
 from flipgame.widgets.shell import Choice, Message, Picture, Shell, button
 
 if TYPE_CHECKING:
@@ -34,11 +38,15 @@ def _growth(board: Board) -> "Figure":
     )
 
 
-VIEWS: dict[str, Callable[..., "Sheet | Figure"]] = {
+View = Callable[..., "Sheet | Figure"]
+GAME_VIEWS: dict[str, View] = {
     "tree": trees.tree,
     "strategy": trees.strategy,
     "repeats": trees.repeats,
     "graph": trees.graph,
+    "values": partial(trees.graph, values=True),
+}
+VIEWS: dict[str, View] = GAME_VIEWS | {
     "tree and graph": trees.tree_and_graph,
     "growth": _growth,
     "run graph": trees.run_graph,
@@ -46,15 +54,20 @@ VIEWS: dict[str, Callable[..., "Sheet | Figure"]] = {
 }
 
 
-def explore(board: Any = "+++++", *, view: str = "tree") -> w.Widget:
-    """Enter a board, switch between pictures of its game, and step into a move and back."""
-    return Explorer(board, view)
+def explore(board: Any = "+++++", *, view: str = "tree", game: Game | None = None) -> w.Widget:
+    """Enter a board, switch between pictures of its game, and step into a move and back.
+
+    With a `game`, `board` is a position of that game.
+    """
+    game, start = game_and_start(board, game)
+    return Explorer(start, view, game)
 
 
 class Explorer(Shell):
-    def __init__(self, start: Position, view: str) -> None:
-        self.rules, self.views = FlipRules(), VIEWS
-        self.input = BoardInput(start, self.restart)
+    def __init__(self, start: Position, view: str, game: Game = FLIP) -> None:
+        self.game, self.views = game, VIEWS if game is FLIP else GAME_VIEWS
+        self.rules = FlipRules() if game is FLIP else GameRules(game)
+        self.input = (BoardInput if game is FLIP else PositionInput)(start, self.restart)
         if view not in list(self.views):
             raise BoardError(
                 f"There is no view {view!r:.40}. The views are {listed([*self.views])}."
@@ -89,7 +102,8 @@ class Explorer(Shell):
             self._show()
 
     def _drawing(self) -> "Sheet | Figure":
-        return self.views[self.view.value](self.positions[-1])
+        view = partial(self.views[self.view.value], self.positions[-1])
+        return view() if self.game is FLIP else guarded(partial(view, game=self.game))
 
     def _show(self) -> None:
         self.back.disabled = not self.path
@@ -102,7 +116,7 @@ class Explorer(Shell):
             raise
 
     def _describe(self, position: Position) -> None:
-        is_board = isinstance(self.rules, FlipRules)
+        is_board = self.game is FLIP
         huge = is_board and len(position) > MAX_CLICKABLE
         self._moves: list[Move] = [] if huge else self.rules.moves(position)
         self.moves.show(self.rules.labels(self._moves))

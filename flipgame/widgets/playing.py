@@ -5,14 +5,16 @@ from typing import Any
 import ipywidgets as w
 
 from flipgame.boards.answers import can_win
+from flipgame.boards.game import FLIP, game_and_start
 from flipgame.boards.parsing import BoardLike
-from flipgame.draw import rows
-from flipgame.draw.sheet import Sheet
-from flipgame.english import counted
+from flipgame.draw import palette, rows
+from flipgame.draw.fonts import MONO, text_width
+from flipgame.draw.sheet import BODY_WIDTH, NORMAL, Sheet
+from flipgame.english import counted, listed
 from flipgame.game import Game, Position
 from flipgame.widgets.board_input import MAX_CLICKABLE, BoardInput, Cells, clicked_move
 from flipgame.widgets.match import Match
-from flipgame.widgets.move_buttons import MoveButtons
+from flipgame.widgets.move_buttons import PAGE, MoveButtons
 from flipgame.widgets.position_input import PositionInput
 from flipgame.widgets.rulebooks import FlipRules, GameRules
 from flipgame.widgets.shell import Message, opener, result
@@ -23,7 +25,8 @@ def play(board: Any = "++++++++", *, game: Game | None = None) -> w.Widget:
 
     With a `game`, `board` is a position of that game.
     """
-    return FlipMatch(board) if game is None else GameMatch(board, GameRules(game))
+    game, start = game_and_start(board, game)
+    return FlipMatch(start) if game is FLIP else GameMatch(start, GameRules(game))
 
 
 class FlipMatch(Match):
@@ -80,6 +83,31 @@ class GameMatch(Match):
         self.buttons.show(labels[1:], moves.index(hinted[0]) if hinted else None)
 
     def _still_picture(self) -> Sheet:
+        """The start, and under it as many of its moves as fit in a row."""
         start, sheet = self.input.value, Sheet()
         moves = self.rules.moves(start)
-        return sheet.captioned(f"{self.rules.named(start)} has {counted(len(moves), 'move')}")
+        first, *others = self.rules.labels([start, *moves[:PAGE]])
+        _label_box(sheet, 0, 0, first, palette.PAPER)
+        x, top, shown = 0.0, sheet.bottom + 12, 0
+        while shown < len(others) and x + _box_width(others[shown]) <= BODY_WIDTH:
+            x = _label_box(sheet, x, top, others[shown], palette.MINUS) + 6
+            shown += 1
+        note = self.prompt + f" Here are the first {shown}." * (shown < len(moves))
+        title = f"From this position you have {counted(len(moves), 'move')}"
+        names = [self.rules.named(position) for position in [start, *moves[:shown]]]
+        alt = f"From {names[0]}, you can leave {listed(names[1:], PAGE) or 'nothing'}."
+        return sheet.captioned(title, note, alt=alt)
+
+
+def _box_width(label: str) -> float:
+    return 16 + max(text_width(line, NORMAL, family=MONO) for line in label.split("\n"))
+
+
+def _label_box(sheet: Sheet, x: float, top: float, label: str, fill: str) -> float:
+    """Gives the x at which it ends."""
+    lines, width = label.split("\n"), _box_width(label)
+    height = 12 + 16 * len(lines)
+    sheet.box(x, top + height / 2, width, height, fill)
+    for row, line in enumerate(lines):
+        sheet.text(x + 8, top + 14 + 16 * row, line, family=MONO)
+    return x + width

@@ -6,8 +6,7 @@ from typing import Any
 
 from flipgame import rules
 from flipgame.boards import answers, reasons
-from flipgame.english import brief
-from flipgame.errors import GameError
+from flipgame.boards.game import position_name
 from flipgame.game import Game, Position, label, options
 from flipgame.nim import winning_takes
 from flipgame.rules import Board
@@ -115,8 +114,6 @@ class GameRules(Rulebook):
     verb = "left"
 
     def __init__(self, game: Game) -> None:
-        if not isinstance(game, Game):
-            raise GameError(f"game= takes a Game, as in Game(next_positions), not {game!r:.40}.")
         self.game = game
 
     def moves(self, position: Position) -> list[Position]:
@@ -135,7 +132,7 @@ class GameRules(Rulebook):
         return guarded(lambda: Rulebook.best_move(self, position))  # one limit for all of it
 
     def named(self, position: Position) -> str:
-        return brief(self.labels([position])[0].replace("\n", " / "), 60)
+        return guarded(lambda: position_name(self.game, position), search=False)
 
     def move_named(self, position: Position, move: Position) -> str:
         return self.named(move)
@@ -147,7 +144,8 @@ class GameRules(Rulebook):
         def shown() -> list[str]:
             return [_clipped(label(self.game, position)) for position in moves]
 
-        guarded(lambda: [label(self.game, first) for first in moves[:1]], search=False)
+        if moves:
+            self.named(moves[0])  # an endless loop in `show` is found sooner, and with its line
         return guarded(shown)
 
 

@@ -10,15 +10,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
 from string import Template
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as w
-from matplotlib.figure import Figure
 
 from flipgame.draw import palette
-from flipgame.draw.figures import bundle, figure_of, img_tag, stamp
 from flipgame.draw.sheet import Sheet
+from flipgame.draw.showing import html_of, still_of
 from flipgame.errors import BoardError, GameError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 STILL = "A still picture. Run this cell in Jupyter to get the live widget."
 _CSS, _SCRIPT = (
@@ -31,7 +33,7 @@ _RESULTS = {"flipgame-status", "flipgame-picture", "flipgame-result"}
 _REFUSALS = (BoardError, GameError, ModuleNotFoundError)
 
 Action = Callable[[], object]
-Drawing = Callable[[], Sheet | Figure]
+Drawing = Callable[[], "Sheet | Figure"]
 
 
 class Shell(w.VBox):
@@ -98,12 +100,12 @@ class Shell(w.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data = super()._repr_mimebundle_(**options)
+        if self.notice.value:  # drawing would do the refused work again
+            return data | {"text/plain": self.notice.words}
         try:
-            figure = _figure(self._still())
+            picture, metadata = still_of(self._still(), STILL)
         except _REFUSALS as error:
             return data | {"text/plain": _explained(error)}
-        stamp(figure, STILL)
-        picture, metadata = bundle(figure)
         return data | picture, metadata
 
 
@@ -115,6 +117,7 @@ class Message(w.HTML):
         self.add_class(f"flipgame-{role}")
 
     def say(self, words: str = "", lead: str = "") -> None:
+        self.words = words
         self.value = (f"<b>{escape(lead)}</b> " if lead else "") + escape(words)
 
 
@@ -127,7 +130,7 @@ class Picture(w.HTML):
 
     def show(self, draw: Drawing) -> None:
         try:
-            self.value = img_tag(_figure(draw()))
+            self.value = html_of(draw())
         except _REFUSALS as error:
             self.value = f"<i>No picture. {escape(_explained(error))}</i>"
         mark(self, stale=False)
@@ -268,7 +271,3 @@ def _explained(error: Exception) -> str:
         package = str(error.name).partition(".")[0]
         return f"This needs the package {package}, which is not installed."
     return str(error)
-
-
-def _figure(drawn: Sheet | Figure) -> Figure:
-    return figure_of(drawn) if isinstance(drawn, Sheet) else drawn

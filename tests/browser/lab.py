@@ -111,9 +111,8 @@ def says(frame, words):
 
 
 def shows(frame, words):
-    picture = frame.locator(".flipgame-picture img")
-    expect(picture).to_have_attribute("alt", re.compile(re.escape(words)))
-    expect(picture).not_to_have_js_property("naturalWidth", 0)
+    picture = frame.locator(".flipgame-picture").get_by_role("img")
+    expect(picture).to_have_accessible_name(re.compile(re.escape(words)))
 
 
 def press(frame, label):
