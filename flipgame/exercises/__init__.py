@@ -13,5 +13,6 @@ from flipgame.exercises import (  # noqa: F401 (they register the checks)
     the_race,
 )
 from flipgame.exercises.checking import Report, check
+from flipgame.exercises.dealing import deal
 
-__all__ = ["Report", "check"]
+__all__ = ["Report", "check", "deal"]

@@ -22,7 +22,7 @@ from flipgame.boards.reasons import named
 from flipgame.errors import TooBigError
 from flipgame.exercises.checking import Miss
 from flipgame.rules import Board
-from flipgame.watch.guard import quiet, run_guarded, watch
+from flipgame.watch.guard import Outcome, quiet, run_guarded, watch
 from flipgame.watch.subject import Subject
 
 SOLVING = re.compile(r"flipgame\.(solvers\.\w+|boards\.answers|game|octal)")
@@ -115,6 +115,10 @@ def called(function: Any, *arguments: object, budget: int = 300_000, slow: str =
 
     `slow` is the advice for an input so large that a right but slow function would not finish.
     """
+    return _run(function, arguments, budget, slow).value
+
+
+def _run(function: Any, arguments: tuple[object, ...], budget: int, slow: str) -> Outcome:
     require(callable(function), "Pass the function itself, with no brackets after its name.")
     copies = deepcopy(arguments)
     outcome = run_guarded(lambda: plain(function(*copies)), budget=budget)
@@ -122,8 +126,9 @@ def called(function: Any, *arguments: object, budget: int = 300_000, slow: str =
         raise Miss(f"On {shown(arguments)} it runs too long. {slow}", mistake="too-slow")
     if slow and outcome.error is RecursionError:
         raise Miss(f"On {shown(arguments)} it recurses too deep. {slow}", mistake="too-deep")
-    require(not outcome.problem, f"On {shown(arguments)}: {outcome.problem}")
-    return outcome.value
+    if outcome.problem:
+        raise Miss(f"On {shown(arguments)}: {outcome.problem}")
+    return outcome
 
 
 def same(got: Any, expected: object) -> bool:
@@ -146,36 +151,51 @@ def agrees(
     function: object,
     right: Callable[[Any], object],
     inputs: Iterable[object],
-    advice: str,
+    advice: str | Callable[[Any], str],
     *lookalikes: Lookalike,
     budget: int = 300_000,
+    total: int = 30_000_000,
     slow: str = "",
 ) -> None:
     """Hold the reader's function to the right one, on each input in turn.
 
-    A lookalike's advice is given only if the function matches it on every input.
+    It has `budget` steps for each input, and about `total` for all. The advice may be a function
+    of the input. A lookalike's is given only if the reader's function matches it on every input.
     """
     inputs = list(inputs)
+
+    def ask(given: object) -> object:
+        nonlocal total
+        if total < 0:
+            raise Miss(
+                f"It is right until {shown([given])}, but does too much work on each call to be "
+                f"tried on all {len(inputs):,} inputs. {slow}".strip(),
+                mistake="too-slow",
+            )
+        outcome = _run(function, (given,), budget, slow)
+        total -= outcome.steps
+        return outcome.value
+
     for given in inputs:
-        got, expected = called(function, given, budget=budget, slow=slow), right(given)
+        got, expected = ask(given), right(given)
         if same(got, expected):
             continue
-        said, mistake = quoted(got), None
+        said, mistake, why = quoted(got), None, advice(given) if callable(advice) else advice
         if got is None:
-            advice, mistake = "A function gives None when it ends without a return.", "no-answer"
+            why, mistake = "A function gives None when it ends without a return.", "no-answer"
         elif isinstance(expected, bool) and not isinstance(got, int | float):
-            advice = "Return True or False."
+            why = "Return True or False."
         else:
             if isinstance(expected, bool) and not isinstance(got, bool):
                 said += f", which counts as {not expected}"
             for name, wrong, its_advice in lookalikes:
                 with suppress(Miss):
-                    if all(same(called(function, each), wrong(each)) for each in inputs):
-                        advice, mistake = its_advice, name
+                    if all(same(ask(each), wrong(each)) for each in inputs):
+                        why, mistake = its_advice, name
                         break
         raise Miss(
             f"On {shown([given])} your function gives {said}, "
-            f"and the answer is {quoted(expected)}. {advice}",
+            f"and the answer is {quoted(expected)}. {why}",
             mistake=mistake,
         )
 

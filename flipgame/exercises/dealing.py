@@ -1,0 +1,226 @@
+"""Unseen games on heaps of stones, one for each seed."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from html import escape
+from itertools import count, product
+from numbers import Real
+
+from flipgame.english import listed
+from flipgame.errors import BoardError
+from flipgame.exercises.checking import Miss, Report, run
+from flipgame.exercises.kinds import Lookalike, agrees
+from flipgame.nim import nim_sum
+from flipgame.solvers.grundy import mex
+
+Position = tuple[int, ...]
+
+# A heap has only a few moves, so its table takes linear time. Heaps can then be too large for any
+# recursion, while a solver that fills its table on each call is still quick.
+LARGEST = (20_000, 12_345, 678, 9)
+EVERY_POSITION_UP_TO = {1: 100, 2: 30, 3: 14, 4: 9}  # stones in all, by the number of heaps
+SAMPLED = {250: 24, 1_000: 8, 20_000: 4}  # how many positions, by the most stones in all
+
+TABLE_ADVICE = (
+    "Unless it is going round in circles, it needs a table of Grundy numbers. Fill it from the "
+    "bottom, with a loop: as far as the position's largest heap, or once, outside the function."
+)
+
+
+def deal(seed: float | str) -> "Deal":
+    """A game that you have not seen. The same number, or name, always deals the same one.
+
+    Read its `.rules`, write `solver(position)`, and hand that to its `.check`.
+
+    >>> deal("Ada").rules == deal("  ADA ").rules != deal(7).rules
+    True
+    """
+    key = _key(seed)
+    games = (_drawn(f"{key} {attempt}") for attempt in count())
+    return next(game for game in games if game._has_depth())
+
+
+class Rules(str):
+    """Text that a notebook shows as it prints, with no quotes around it."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        return f'<div style="white-space:pre-wrap">{escape(self)}</div>'
+
+
+@dataclass(frozen=True, repr=False)
+class Deal:
+    """A move takes some stones, splits some off, or splits a heap in two with a gap in size."""
+
+    _takes: tuple[int, ...] = ()
+    _pieces: tuple[int, ...] = ()
+    _gaps: tuple[int, ...] = ()
+
+    @property
+    def rules(self) -> Rules:
+        split = "Split it into two heaps, neither empty,"
+        moves = [
+            f"- {wording.format(_either(sizes))}"
+            for sizes, wording in (
+                (self._takes, "Take away exactly {} stones, if it has that many."),
+                (self._pieces, f"{split} one of which has exactly {{}} stones."),
+                (self._gaps, f"{split} whose sizes differ by exactly {{}}."),
+            )
+            if sizes
+        ]
+        lines = [
+            "Two players take turns with heaps of stones. Whoever cannot move loses.",
+            f"On your turn, choose one heap, and do {'one of these' if moves[1:] else 'this'}:",
+            "",
+            *moves,
+            "",
+            *["A split takes no stones away."] * bool(self._pieces or self._gaps),
+            "A position is a tuple of heap sizes, in any order, such as (5, 2, 5).",
+            "Write solver(position), which says whether the player about to move can force a win.",
+            f"The check uses 1 to {len(LARGEST)} heaps, none empty. "
+            f"Its largest position is {LARGEST}.",
+        ]
+        return Rules("\n".join(lines))
+
+    def check(self, solver: object) -> Report:
+        """Try `solver(position) -> bool`, on positions with the fewest stones first."""
+        return run(self._check, solver)
+
+    def __repr__(self) -> str:
+        return repr(self.rules)
+
+    def _repr_html_(self) -> str:
+        return self.rules._repr_html_()
+
+    def _check(self, solver: object) -> str:
+        small, large = _small_positions(), [*self._sampled(), LARGEST]
+        lookalikes = (
+            Lookalike("lengths-as-heaps", lambda heaps: nim_sum(heaps) != 0, "That is plain Nim."),
+            Lookalike(
+                "win-or-lose-parts",
+                lambda heaps: any(self._wins((heap,)) for heap in heaps),
+                "It says True whenever some heap wins alone, but two wins can cancel.",
+            ),
+        )
+
+        def ask(positions: Iterable[Position], total: int, *known: Lookalike) -> None:
+            limits = {"budget": total, "total": total}
+            agrees(solver, self._wins, positions, self._why, *known, slow=TABLE_ADVICE, **limits)
+
+        ask(small, 8_000_000, *lookalikes)
+        for position in large:
+            try:
+                ask([position], 15_000_000)
+            except Miss as miss:
+                if miss.mistake in ("too-slow", "too-deep"):
+                    raise
+                try:  # a single heap shows the fault more plainly, if there is time to find one
+                    ask([(n,) for n in range(1, min(sum(position), LARGEST[0] + 1))], 2_000_000)
+                except Miss as smaller:
+                    if smaller.mistake != "too-slow":
+                        raise
+                raise
+        return f"It is right on all {len(small) + len(large):,} positions tried, up to {LARGEST}."
+
+    def _options(self, heap: int) -> list[Position]:
+        """What one move can leave in place of the heap."""
+        smaller = [*self._pieces, *((heap - gap) // 2 for gap in self._gaps if gap % 2 == heap % 2)]
+        taken: list[Position] = [(heap - take,) for take in self._takes if take <= heap]
+        return taken + [(piece, heap - piece) for piece in smaller if 0 < piece < heap]
+
+    def _table(self, size: int) -> list[int]:
+        table: list[int] = []
+        for heap in range(size):
+            table.append(mex({nim_sum(table[n] for n in left) for left in self._options(heap)}))
+        return table
+
+    @cached_property
+    def _values(self) -> list[int]:
+        return self._table(LARGEST[0] + 1)
+
+    def _wins(self, position: Position) -> bool:
+        return nim_sum(self._values[heap] for heap in position) != 0
+
+    def _has_depth(self) -> bool:
+        """Even among large heaps there are two kinds of win, and parity does not tell a loss."""
+        tail = self._table(200)[140:]
+        return len(set(tail)) > 2 and any(
+            0 in half and any(half) for half in (tail[::2], tail[1::2])
+        )
+
+    def _why(self, position: Position) -> str:
+        afters = dict.fromkeys(
+            (*position[:i], *filter(None, left), *position[i + 1 :])
+            for i, heap in enumerate(position)
+            for left in self._options(heap)
+        )
+        for after in afters:
+            if not self._wins(after):
+                return f"One move leaves {after or 'no stones'}, which is a loss."
+        if not afters:
+            return "There is no move."
+        return f"Every move leaves a win for the opponent: {listed(list(map(str, afters)))}."
+
+    def _sampled(self) -> list[Position]:
+        """Larger positions, of 1 to 4 heaps. Where the game allows, half of them are losses."""
+        positions = []
+        for most, how_many in SAMPLED.items():
+            for i in range(how_many):
+                heaps = i // 2 % 4 + 1
+                half = most // heaps // 2
+                draws = [
+                    tuple(half + 1 + _hashed(most, i, draw, heap) % half for heap in range(heaps))
+                    for draw in range(50)
+                ]
+                positions.append(max(draws, key=lambda position: self._wins(position) == i % 2))
+        return sorted(positions, key=sum)
+
+
+def _key(seed: object) -> str:
+    """One spelling for all the ways to type a seed."""
+    if isinstance(seed, Real) and not isinstance(seed, bool):
+        return str(seed).removesuffix(".0")
+    if not isinstance(seed, str) or not seed.strip():
+        raise BoardError(f'A seed is a number or a name, such as 7 or "Ada", not {seed!r:.40}.')
+    folded = unicodedata.normalize("NFKC", seed).casefold()
+    return " ".join(unicodedata.normalize("NFKC", folded).split())
+
+
+def _hashed(*words: object) -> int:
+    """A number that looks random. Unlike `random` and `hash`, it is the same on every Python."""
+    return int.from_bytes(sha256(" ".join(map(str, words)).encode()).digest())
+
+
+def _drawn(key: str) -> Deal:
+    """People keep their solvers, so the game that a key draws must never change."""
+
+    def sizes(name: str, fewest: int, most: int) -> tuple[int, ...]:
+        how_many = fewest + _hashed(key, name) % (most - fewest + 1)
+        return tuple(sorted(sorted(range(1, 13), key=lambda n: _hashed(key, name, n))[:how_many]))
+
+    games = [
+        Deal(sizes("takes", 3, 4)),
+        Deal((), sizes("pieces", 3, 4)),
+        Deal(sizes("takes", 2, 3), sizes("pieces", 2, 2)),
+        Deal(sizes("takes", 2, 3), (), sizes("gaps", 1, 2)),
+    ]
+    return games[_hashed(key) % len(games)]
+
+
+def _either(sizes: tuple[int, ...]) -> str:
+    return listed(list(sizes)).replace(" and ", " or ")
+
+
+def _small_positions() -> list[Position]:
+    positions = [
+        position
+        for heaps, most in EVERY_POSITION_UP_TO.items()
+        for position in product(range(1, most + 1), repeat=heaps)
+        if sum(position) <= most
+    ]
+    return sorted(positions, key=sum)
