@@ -10,8 +10,8 @@ def period_is_proved(table: Sequence[int], start: int, period: int, largest_move
     """Does the table show that, from start on, the values repeat for ever?
 
     It is a proof only for a game in which a move takes at most `largest_move` cells from one run
-    and leaves at most two runs, by rules that are the same for runs of every length. The table
-    cannot tell whether that is so. Where moves have no largest size, the test does not apply.
+    and leaves at most two runs, whose lengths the rules do not restrict. The table cannot tell
+    whether that is so. Where moves have no largest size, the test does not apply.
 
     >>> period_is_proved(grundy_table(176), 53, 34), period_is_proved(grundy_table(175), 53, 34)
     (True, False)
