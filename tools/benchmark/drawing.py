@@ -1,4 +1,4 @@
-"""A redraw of the tree explorer, against networkx's own drawing of the same graph."""
+"""A widget's picture, from the board to SVG, against networkx's own drawing of the same graph."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,20 +7,26 @@ from io import BytesIO
 import networkx as nx
 from matplotlib.figure import Figure
 
-from flipgame import draw, graphs
+from flipgame import graphs
+from flipgame.draw import trees
+from flipgame.draw.sheet import Sheet
+from flipgame.draw.showing import html_of
 from flipgame.graphs import GameGraph
-from flipgame.widgets.explorer import Explorer
 from tools.benchmark.measure import best_seconds, duration, print_header, print_row, verdict
 
-TARGET = 1.5
-CASES: list[tuple[str, str, Callable[[str], GameGraph], Callable[[str], Figure]]] = [
-    ("tree", "++++", graphs.game_tree, draw.tree),
-    ("tree", "++++++", graphs.game_tree, draw.tree),
-    ("tree", "++++-++++", graphs.game_tree, draw.tree),
-    ("strategy", "++++-++++", graphs.strategy_tree, draw.strategy),
-    ("graph", "++++++++", graphs.game_graph, draw.graph),
-    ("run graph", "++++++++++", graphs.run_graph, draw.run_graph),
+TARGET = 15
+CASES: list[tuple[str, str, Callable[[str], GameGraph], Callable[[str], Sheet]]] = [
+    ("tree", "++++", graphs.game_tree, trees.tree),
+    ("tree", "++++++", graphs.game_tree, trees.tree),
+    ("tree", "++++-++++", graphs.game_tree, trees.tree),
+    ("strategy", "++++-++++", graphs.strategy_tree, trees.strategy),
+    ("graph", "++++++++", graphs.game_graph, trees.graph),
+    ("run graph", "++++++++++", graphs.run_graph, trees.run_graph),
 ]
+
+
+def redraw(picture: Callable[[str], Sheet], board: str) -> str:
+    return html_of(picture(board))
 
 
 def plain_networkx(graph: GameGraph) -> None:
@@ -31,11 +37,11 @@ def plain_networkx(graph: GameGraph) -> None:
 
 def run() -> None:
     print_header(
-        "view", "board", "nodes", "redraw", "`draw_networkx`", "ratio", f"at most {TARGET}"
+        "view", "board", "nodes", "redraw", "`draw_networkx`", "times as fast", f"at least {TARGET}"
     )
     for view, board, build, picture in CASES:
         graph = build(board)
-        assert f"{len(graph)} nodes in all" in str(picture(board).get_label()), "it is folded"
-        ours, plain = best_seconds(Explorer(board, view).restart, partial(plain_networkx, graph))
-        times = duration(ours), duration(plain), f"{ours / plain:.2f}"
-        print_row(view, f"`{board}`", str(len(graph)), *times, verdict(ours / plain <= TARGET))
+        assert f"{len(graph)} nodes in all" in picture(board).note, "it is folded"
+        ours, plain = best_seconds(partial(redraw, picture, board), partial(plain_networkx, graph))
+        times = duration(ours), duration(plain), f"{plain / ours:.0f}"
+        print_row(view, f"`{board}`", str(len(graph)), *times, verdict(plain / ours >= TARGET))
