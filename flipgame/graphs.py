@@ -8,9 +8,10 @@ With `game=`, the board is a position of that game, and a move is its index in `
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from math import comb, factorial
 from typing import TYPE_CHECKING, Any
 
@@ -175,10 +176,8 @@ class Walk:
                     queue.append((level + 1, child, after))
 
     def check_no_cycle(self) -> None:
-        """A verdict can be found without meeting a cycle, but a value cannot."""
-        if moves := self._listed:
-            seen = Game(lambda p: [after for _, after in moves.get(p, ())], limit=MAX_EDGES * 2)
-            seen.grundy(self.start)
+        """Among the moves listed so far. A search for a verdict may stop short of one."""
+        check_links({p: [after for _, after in moves] for p, moves in self._listed.items()})
 
 
 class Strategy(Walk):
@@ -220,13 +219,26 @@ class Strategy(Walk):
                 waiting += links[position]
                 if (budget := budget - len(links[position])) < 0:
                     return
-        small, sizes = Game(links.__getitem__), self._sizes
-        small.grundy(start)  # names any cycle
+        check_links(links)
+        sizes, lost = self._sizes, set()
         for position in TopologicalSorter(links).static_order():
-            plans = [sizes[after] for after in links[position] if not small.grundy(after)]
-            sizes[position] = 1 + (
-                min(plans) if plans else sum(map(sizes.__getitem__, links[position]))
-            )
+            if plans := [sizes[after] for after in links[position] if after in lost]:
+                sizes[position] = 1 + min(plans)
+            else:
+                sizes[position] = 1 + sum(sizes[after] for after in links[position])
+                lost.add(position)
+
+
+def check_links(links: Mapping[Position, Iterable[Position]]) -> None:
+    """Refuse a cycle, in the words of `Game`."""
+    try:
+        TopologicalSorter(links).prepare()
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+    else:
+        return
+    following = dict(pairwise(cycle))
+    Game(lambda position: [following[position]]).grundy(cycle[0])
 
 
 def _built(walk: Walk, depth: int | None) -> GameGraph:

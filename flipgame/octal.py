@@ -116,6 +116,8 @@ class OctalGame:
 
     def _work_up_to(self, size: int, progress: Progress | None) -> None:
         """Grow the table to `size`, or until it proves a period, looking after every eighth."""
+        if progress is not None and not callable(progress):
+            raise BoardError(f"progress must be a function of (done, total), not {progress!r:.40}.")
         table = self._table
         with reporting(progress, size, "heaps") as report:
             while self._period is None and len(table) < size:

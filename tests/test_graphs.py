@@ -1,5 +1,6 @@
 import brute_force
 import networkx as nx
+import numpy as np
 import pytest
 from brute_force import REFERENCE
 
@@ -57,6 +58,13 @@ def test_depth_cuts_the_tree_and_keeps_true_verdicts():
     assert all(data["win"] == brute_force.wins(data["board"]) for data in tree.nodes.values())
     with pytest.raises(BoardError, match="depth"):
         graphs.game_tree("++", depth=-1)
+
+
+def test_numpy_arguments_count_as_plain_ones():
+    assert graphs.tree_size("++++++", np.int8(127)) == 24
+    assert graphs.board_count(np.array(list("++++++")), np.uint8(255)) == 13
+    tree = graphs.strategy_tree("++++", choose=lambda board: np.int64(1))
+    assert repr(list(tree)) == "[(), (1,)]"
 
 
 @pytest.mark.parametrize(

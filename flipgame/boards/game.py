@@ -5,7 +5,7 @@ from flipgame.boards import answers
 from flipgame.boards.parsing import parse_board
 from flipgame.boards.reasons import named
 from flipgame.english import brief
-from flipgame.errors import GameError
+from flipgame.errors import BoardError, GameError
 from flipgame.game import Game, Position, hashable, label, options
 
 Move = tuple[int, Position]  # its number, and the position that it leaves
@@ -30,7 +30,12 @@ FLIP = _FlipGame(rules.next_boards)
 def game_and_start(start: Position, game: Game | None) -> tuple[Game, Position]:
     """What a caller's position and `game=` stand for. With no game, the position is a board."""
     if game is None or game is FLIP:
-        return FLIP, parse_board(start)
+        try:
+            return FLIP, parse_board(start)
+        except BoardError as error:
+            if not isinstance(start, str):
+                error.args = (f"{error} For a position of another game, give game= too.",)
+            raise
     if not isinstance(game, Game):
         raise GameError(
             f"game= takes a Game, not {brief(repr(game), 40)}. "

@@ -71,6 +71,8 @@ def _check_size(cells: int) -> None:
 
 
 def _joined(cells: object) -> str:
+    if hasattr(cells, "tolist") and getattr(cells, "size", 1) <= MAX_CELLS:  # NumPy's
+        cells = cells.tolist()
     if isinstance(cells, int) and not isinstance(cells, bool) and 0 <= cells <= MAX_CELLS:
         raise BoardError(_complaint(str(cells), 0))
     if not isinstance(cells, Sequence) or isinstance(cells, bytes | bytearray):

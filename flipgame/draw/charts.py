@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from decimal import Decimal
 from itertools import count, cycle
-from math import isfinite, log10
+from math import inf, log10
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 Curves = Mapping[str, Mapping[int, float]]
 
 MARKERS = "so^Dv*PX"  # one more than there are colours, so that no pair comes round again
-MAX_CURVES, MAX_POINTS, MAX_SPOKEN_POINTS = 16, 1_000_000, 30
+MAX_CURVES, MAX_POINTS, MAX_SPOKEN_POINTS = 40, 1_000_000, 30
 MAX_NUMBER = 1e300
 
 
@@ -45,7 +45,7 @@ def growth(
     log_x: bool = False,
 ) -> Figure:
     """A line for each name in `curves`, on a log scale. `guides` are drawn thin and broken."""
-    from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+    from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
     from flipgame.draw.figures import described, new_figure, own_style
 
@@ -57,7 +57,10 @@ def growth(
         brief(str(y_label), 50),
     )
     with own_style():
-        figure = new_figure(860, 430)
+        heading = wrapped(title, 820, 16, True)
+        band = 8 + 21 * len(heading)
+        height = band + max(400, 60 + 21 * len(solid + broken))
+        figure = new_figure(860, height)
         ax = figure.add_subplot(facecolor=palette.PAPER, xscale="log" if log_x else "linear")
         ax.set(yscale="log", xlim=(1, 10), ylim=(1, 10), autoscale_on=True)  # were it left empty
         looks: list[dict[str, Any]] = [
@@ -68,6 +71,8 @@ def growth(
             looks.append({"linestyle": dashes, "color": palette.INK, "lw": 1.1})
         for (name, points), look in zip(solid + broken, looks, strict=True):
             ax.plot([x for x, _ in points], [y for _, y in points], label=name, **look)
+        if (limits := ax.get_ylim())[1] < 100 * limits[0]:
+            ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         if not log_x:
             ax.xaxis.set_major_locator(MaxNLocator(integer=True))
         for axis, words in ((ax.xaxis, x_label), (ax.yaxis, f"{y_label} (log scale)")):
@@ -76,10 +81,9 @@ def growth(
             axis.set_label_text(words, parse_math=False)
         ax.grid(color=palette.MINUS)
         ax.spines[["top", "right"]].set_visible(False)
-        heading = wrapped(title, 820, 16, True)
-        figure.set_layout_engine("constrained", rect=(0, 0, 1, 0.98 - 0.05 * len(heading)))
+        figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - band / height))
         font: dict[str, Any] = {"size": 11.5, "weight": "bold", "parse_math": False}
-        figure.text(0.012, 0.98, "\n".join(heading), va="top", **font)
+        figure.text(0.012, 1 - 8 / height, "\n".join(heading), va="top", **font)
         if ax.lines:  # named outright, since a name that begins with _ would be left out
             names = [name for name, _ in solid + broken]
             key = ax.legend(
@@ -101,8 +105,8 @@ def bars(lengths: Mapping[str, float], labels: Mapping[str, str], *, title: str)
     for name, length in rows:
         if name not in texts:
             raise BoardError(f"There is no label for {name!r:.40}.")
-        if length < 0:
-            raise BoardError(f"The bar for {name!r:.40} has a length below 0.")
+        if not 0 <= length < inf:
+            raise BoardError(f"The bar for {name!r:.40} cannot have the length {length}.")
     names = [shortened(name, 220) for name, _ in rows]
     left = max((text_width(name, NORMAL) for name in names), default=0) + 12
     logs = [log10(length) for _, length in rows if length]
@@ -126,19 +130,20 @@ def _read(curves: Curves, what: str, log_x: bool) -> list[tuple[str, list[Point]
     for name, curve in entries_of(curves, what, MAX_CURVES):
         entries = entries_of(curve, f"The points of {name!r:.40}", MAX_POINTS)
         points = [(_number(x), _number(y)) for x, y in entries]
-        if any(abs(n) > MAX_NUMBER for point in points for n in point):
+        if any(MAX_NUMBER < abs(n) < inf for point in points for n in point):
             raise TooBigError(f"A chart takes numbers of up to {MAX_NUMBER:g}.")
-        kept = sorted((float(x), float(y)) for x, y in points if y > 0 and (x > 0 or not log_x))
+        least = 0 if log_x else -inf
+        kept = sorted((float(x), float(y)) for x, y in points if least < x < inf and 0 < y < inf)
         lost = f" ({len(points) - len(kept):,} off the scale)" * (len(kept) < len(points))
         found.append((shortened(name, 200) + lost, kept))
     return found
 
 
 def _number(value: Any) -> float:
-    """An int stays one, since it may be too large for a float. NaN and infinity get no place."""
+    """An int stays one, since it may be too large for a float."""
     if not isinstance(value, Real | Decimal):
         raise BoardError(f"A chart takes numbers, not {value!r:.40}.")
-    return value if isinstance(value, int) else float(value) if isfinite(value) else 0
+    return value if isinstance(value, int) else float(value)
 
 
 def _styles(names: list[str]) -> list[int]:

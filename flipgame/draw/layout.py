@@ -10,6 +10,7 @@ from flipgame.boards.game import FLIP
 from flipgame.draw.fonts import MONO, SANS, text_width
 from flipgame.draw.marks import BADGE, MIN_SIGNED_CELL, badge_width
 from flipgame.draw.sheet import NORMAL
+from flipgame.english import counted
 from flipgame.errors import TooBigError
 from flipgame.game import Position, label
 from flipgame.graphs import Step, Walk, checked_depth
@@ -77,12 +78,9 @@ def fit(walk: Walk, width: float, depth: int | None = None, values: bool = False
         _label(layout, lines_of, values)
         if _place_columns(layout, width) and _place_rows(layout):
             return layout
-    first_moves = sum(level == 1 for level, *_ in steps)
-    count = f"{first_moves}{' or more' * (first_moves > MAX_EDGES)}"
-    raise TooBigError(
-        f"This {'board' if walk.game is FLIP else 'position'} is too big to draw here: "
-        f"not even its {count} first moves fit."
-    )
+    moves = counted(len(walk.branches(walk.root, walk.start)), "first move")
+    noun = "board" if walk.game is FLIP else "position"
+    raise TooBigError(f"This {noun} is too big to draw here: there is no room for its {moves}.")
 
 
 def _nodes(walk: Walk, steps: list[Step], depth: int) -> list[Node]:

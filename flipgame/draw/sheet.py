@@ -105,6 +105,8 @@ class Sheet:
         page.lines = {layer: [*lines] for layer, lines in self.lines.items()}
         page.texts = [*self.texts]
         width = max(self.right, CAPTION_WIDTH)
+        if (one_line := text_width(self.title, TITLE, True) + 1) < min(1.3 * width, BODY_WIDTH):
+            width = max(width, one_line)  # a word or two is not worth a second line
         page._add_legend(width)
         heading = [(line, TITLE, INK, True) for line in wrapped(self.title, width, TITLE, True)]
         heading += [(line, NORMAL, SOFT_INK, False) for line in wrapped(self.note, width, NORMAL)]

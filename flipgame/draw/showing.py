@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, ParamSpec
 
 from flipgame.draw.sheet import Sheet
@@ -29,11 +28,11 @@ def html_of(picture: Sheet | Figure) -> str:
 
 def still_of(picture: Sheet | Figure, stamp: str = "") -> tuple[dict[str, str], dict[str, Any]]:
     """Display data and metadata: a PNG, which an untrusted notebook shows too, or else SVG."""
-    if isinstance(picture, Sheet) and not find_spec("matplotlib"):
-        alt = picture.page(stamp).alt
-        return {"image/svg+xml": svg_of(picture, stamp), "text/plain": alt}, {}
-    from flipgame.draw import figures
-
+    try:
+        from flipgame.draw import figures
+    except ImportError:
+        assert isinstance(picture, Sheet)
+        return {"image/svg+xml": svg_of(picture, stamp), "text/plain": picture.page(stamp).alt}, {}
     if isinstance(picture, Sheet):
         picture = figures.figure_of(picture, stamp=stamp)
     elif stamp:

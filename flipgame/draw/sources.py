@@ -9,7 +9,7 @@ from flipgame.draw.marks import check_length
 from flipgame.english import brief, listed
 from flipgame.errors import BoardError, GameError
 from flipgame.game import Game, Position
-from flipgame.graphs import KINDS, Branch, GameGraph, Strategy, Walk
+from flipgame.graphs import KINDS, Branch, GameGraph, Strategy, Walk, check_links
 
 MAX_CELLS = 64
 
@@ -18,10 +18,10 @@ def walk_of(x: Position, kind: str, game: Game | None = None) -> Walk:
     """A graph from `flipgame.graphs` keeps its own kind."""
     if isinstance(x, nx.DiGraph) and _is_ours(x):
         return _Stored(x)
-    if isinstance(x, nx.Graph) and game is None:
+    if isinstance(x, nx.Graph) and game is None and kind != "runs":
         if not isinstance(x, nx.DiGraph):
             raise GameError("A move goes one way, so a game's graph is a DiGraph, not a Graph.")
-        _check_no_cycle(x)
+        check_links(x.succ)
         x, game = _root(x), Game(x.successors)
     game, start = _drawable(x, game)
     return Strategy(start, game) if kind == "strategy" else Walk(kind, start, game)
@@ -36,7 +36,7 @@ class _Stored(Walk):
             raise BoardError("This graph from flipgame.graphs has lost its root. Put it back.")
         game, start = _drawable(graph.nodes[root]["board"], graph.graph.get("game"))
         super().__init__(graph.graph["kind"], start, game)
-        _check_no_cycle(graph)
+        check_links(graph.succ)
         self.graph, self.root = graph, root
 
     def branches(self, node: Any, position: Position) -> list[Branch]:
@@ -68,13 +68,6 @@ def _drawable(start: Position, game: Game | None) -> tuple[Game, Position]:
     if game is FLIP:
         check_length(start, MAX_CELLS)
     return game, start
-
-
-def _check_no_cycle(graph: GameGraph) -> None:
-    if not nx.is_directed_acyclic_graph(graph):
-        # A search from inside the cycle names it.
-        cycle = {edge[0]: [edge[1]] for edge in nx.find_cycle(graph)}
-        Game(cycle.__getitem__).grundy(next(iter(cycle)))
 
 
 def _root(graph: GameGraph) -> Any:

@@ -97,7 +97,8 @@ def tree_and_graph(board: BoardLike) -> Sheet:
         left = fit(walk_of(board, "tree"), share)
         right = fit(walk_of(board, "graph"), share, left.depth)
     except TooBigError:
-        return charts.bars({"the tree": nodes, "the graph": boards}, counts, title=title)
+        sizes = charts.bars({"the tree": nodes, "the graph": boards}, counts, title=title)
+        return sizes.captioned(title, f"They are too big to draw side by side. {sizes.note}")
     sheet, looks = Sheet(), _repeat_looks(left)
     sheet.text(0, 6, "The top of the tree" if left.folded else "The tree", NORMAL, bold=True)
     legend = paint(sheet, left, looks, top=20)

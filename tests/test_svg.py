@@ -1,0 +1,158 @@
+"""The SVG painter shows what Matplotlib's does, and needs nothing of it."""
+
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+from flipgame import Game, draw
+from flipgame.draw import palette, rows, tables, trees
+from flipgame.draw.figures import figure_of
+from flipgame.draw.fonts import MONO, SANS, text_width
+from flipgame.draw.showing import html_of, still_of
+from flipgame.draw.svg import svg_of
+
+MARKUP = "<b>\"x\" & 'y'</b>  $z$"
+SHEETS = {
+    "repeats": lambda: trees.repeats("+++++"),
+    "graph": lambda: trees.graph(
+        3, game=Game(range, show=lambda n: f"{n}\n {MARKUP}"), values=True
+    ),
+    "heaps": lambda: tables.heaps([3, 5]),
+    "runs": lambda: rows.runs("++++-+++"),
+}
+
+
+def svg_content(svg):
+    texts, marks = [], []
+    for element in ElementTree.fromstring(svg).find("{*}g")[1:]:  # the paper comes first
+        get = element.get
+        if element.tag.endswith("text"):
+            style = get("text-anchor"), get("font-weight", "normal"), MONO in get("font-family", "")
+            place = [float(get(name)) for name in ("x", "y", "font-size")]
+            texts.append(((element.text, get("fill"), *style), place))
+        for line in get("d", "").split("M")[1:]:
+            marks.append(((get("stroke"),), list(map(float, re.split("[ ,]", line)))))
+        for shape in element:
+            n = {name: float(value.split()[0]) for name, value in shape.items()}
+            if "r" in n:
+                box = [n["cx"] - n["r"], n["cy"] - n["r"], n["cx"] + n["r"], n["cy"] + n["r"]]
+            else:
+                box = [n["x"], n["y"], n["x"] + n["width"], n["y"] + n["height"]]
+            marks.append(((get("stroke"), get("fill"), "r" in n, "stroke-dasharray" in n), box))
+    return marks + texts
+
+
+def figure_content(figure):
+    (ax,), found = figure.axes, []
+    for group in ax.collections:
+        dashes = group.get_linestyle()
+        for i, path in enumerate(group.get_paths()):
+            points, stroke = path.vertices, to_hex(group.get_edgecolor()[i]).upper()
+            if group.get_gid() in ("edges", "signs"):
+                found.append(((stroke,), points.ravel()))
+            else:
+                fill, dashed = to_hex(group.get_facecolor()[i]).upper(), dashes[i % len(dashes)][1]
+                box = [*points.min(axis=0), *points.max(axis=0)]
+                found.append(((stroke, fill, len(points) > 5, bool(dashed)), box))
+    for text in ax.texts:
+        anchor = {"left": "start", "center": "middle", "right": "end"}[text.get_ha()]
+        style = anchor, text.get_fontweight(), text.get_fontfamily() == [MONO]
+        place = [*text.get_position(), text.get_fontsize() * 100 / 72]
+        found.append(((text.get_text(), text.get_color(), *style), place))
+    return found
+
+
+@pytest.mark.parametrize("name", SHEETS)
+def test_both_painters_paint_the_same(name):
+    sheet = SHEETS[name]()
+    svg, figure = svg_of(sheet, "A stamp."), figure_of(sheet, stamp="A stamp.")
+    pairs = list(zip(svg_content(svg), figure_content(figure), strict=True))
+    assert len(pairs) > 30
+    for (style, numbers), (its_style, its_numbers) in pairs:
+        assert style == its_style and numbers == pytest.approx(list(its_numbers), abs=0.11)
+    root = ElementTree.fromstring(svg)
+    assert (root.get("role"), root.get("aria-label")) == ("img", figure.get_label())
+    assert [int(root.get("width")), int(root.get("height"))] == pytest.approx(
+        figure.get_size_inches() * 100
+    )
+
+
+def test_any_label_stays_text():
+    game = Game(lambda p: [], show=lambda p: f"{MARKUP}\x00\ud800")
+    root = ElementTree.fromstring(html_of(trees.tree(0, game=game)).encode())
+    assert f"{MARKUP}��" in [text.text for text in root.findall(".//{*}text")]
+    assert not root.findall(".//{*}b")
+
+
+def test_with_matplotlib_a_still_picture_and_a_chart_are_png():
+    chart = draw.growth({"a": {1: 2}}, title="Up", y_label="y")
+    assert html_of(chart).startswith('<img src="data:image/png')
+    for picture in (rows.board("++"), chart):
+        data, metadata = still_of(picture, "Still.")
+        assert set(data) == {"image/png", "text/plain"}
+        assert metadata["image/png"]["alt"].startswith("Still. ")
+
+
+def test_sheets_and_svg_need_no_matplotlib_numpy_or_pillow():
+    program = """if True:
+        import sys
+        sys.modules.update(matplotlib=None, numpy=None, PIL=None)
+        from flipgame import SOLVERS
+        from flipgame.draw import charts, rows, searches, showing, tables, trees
+        for sheet in (
+            trees.tree_and_graph("+++++"), trees.strategy("+++++"), rows.runs("++"),
+            tables.table([1], title="T"), charts.bars({"a": 1}, {"a": "1"}, title="B"),
+            searches.calls(SOLVERS["memoized"], "++++"),
+        ):
+            data, _ = showing.still_of(sheet, "Still.")
+            assert showing.html_of(sheet).startswith("<svg") and ">Still.<" in data["image/svg+xml"]
+    """
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize(("family", "bold"), [(SANS, False), (SANS, True), (MONO, False)])
+def test_the_table_of_widths_is_the_fonts(family, bold):
+    font = FontProperties(family=[family], size=100, weight="bold" if bold else "normal")
+
+    def measured(letter):
+        widths = [
+            text_to_path.get_text_width_height_descent(words, font, ismath=False)[0]
+            for words in (f"|{letter}|", "||")
+        ]
+        return widths[0] - widths[1]
+
+    for letter in [*map(chr, range(32, 127)), *"…→↕−–—×·éÑ"]:
+        assert text_width(letter, 100, bold, family) == pytest.approx(
+            1.03 * measured(letter), abs=1
+        )
+    for letter in "ЖЩжшΩœ●□":
+        assert text_width(letter, 100, bold, family) >= measured(letter)
+
+
+STRONG = [palette.WIN, palette.LOSS, palette.REPEAT, palette.ACTIVE, palette.SOFT_INK]
+TINTS = [palette.FLIPPED, palette.MINUS, palette.FAINT, palette.WIN_TINT, palette.REPEAT_TINT]
+TINTS += [palette.ACTIVE_TINT, *map(palette.value_colour, range(10))]
+LAB_DARK = palette.DARK | {palette.PAPER: "#111111", palette.INK: "#FFFFFF"}
+
+
+@pytest.mark.parametrize("theme", [{}, LAB_DARK], ids=["light", "dark"])
+def test_letters_and_lines_have_the_contrast_that_wcag_asks(theme):
+    def luminance(colour):
+        rgb = np.array(to_rgb(theme.get(colour, colour)))
+        linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+        return linear @ [0.2126, 0.7152, 0.0722]
+
+    def contrast(*colours):
+        dark, light = sorted(map(luminance, colours))
+        return (light + 0.05) / (dark + 0.05)
+
+    assert [colour for colour in STRONG if contrast(colour, palette.PAPER) < 4.5] == []
+    assert [tint for tint in TINTS if contrast(tint, palette.INK) < 4.5] == []
+    assert contrast(palette.LINE, palette.PAPER) >= 3
