@@ -159,6 +159,7 @@ OTHERS = {
         def g(n): return min(set(range(n + 1)) - {g(i) ^ g(n - 2 - i) for i in range(n - 1)})
         def f(s): return xor(map(g, lengths(s))) > 0
     """,
+    "negamax": "def f(s): return max([-f(t) for t in nexts(s)], default=-1)",
     "minimax": """
         def mine(s): return max([theirs(t) for t in nexts(s)], default=-1)
         def theirs(s): return min([mine(t) for t in nexts(s)], default=1)
@@ -179,27 +180,27 @@ POISONED = """
         return False
 """
 
-# In the order of "mistakes" in reference.json: words of the diagnosis, and the solver.
+# In the order of "mistakes" in reference.json: the mistake's name, and the solver.
 MISTAKES = [
     (
-        "a win is possible",
+        "could-win",
         """
         def f(s, mine=True):
             return any(f(t, not mine) for t in nexts(s)) if "++" in s else not mine
         """,
     ),
-    ("one pair early", loop(header="range(len(s) - 2)")),
-    ("negate", loop(test="f(t)")),
-    ("do not overlap", loop(header='[m.start() for m in re.finditer("[+][+]", s)]')),
-    ("only the first move", 'def f(s): return "++" in s and not f(s.replace("++", "--", 1))'),
-    ("every move to win", 'def f(s): return "++" in s and all(not f(t) for t in nexts(s))'),
-    ("deletes the pair", loop(after="s[:i] + s[i+2:]")),
-    ("parity", 'def f(s): return s.count("++") % 2'),
-    ("no move a win", loop(end='"++" not in s')),
-    ("drops the last run", 'def f(s): return xor(G[len(r)] for r in s.split("-")[:-1])'),
-    ("any one run", "def f(s): return any(G[n] for n in lengths(s))"),
+    ("missed-move", loop(header="range(len(s) - 2)")),
+    ("misread-answers", loop(test="f(t)")),
+    ("missed-move", loop(header='[m.start() for m in re.finditer("[+][+]", s)]')),
+    ("missed-move", 'def f(s): return "++" in s and not f(s.replace("++", "--", 1))'),
+    ("misread-answers", 'def f(s): return "++" in s and all(not f(t) for t in nexts(s))'),
+    ("illegal-move", loop(after="s[:i] + s[i+2:]")),
+    ("counts-moves", 'def f(s): return s.count("++") % 2'),
+    ("no-move-wins", loop(end='"++" not in s')),
+    ("drops-a-run", 'def f(s): return xor(G[len(r)] for r in s.split("-")[:-1])'),
+    ("win-or-lose-parts", "def f(s): return any(G[n] for n in lengths(s))"),
     (
-        "set of runs",
+        "set-of-runs",
         """
         def f(s, memo=None):
             memo = {} if memo is None else memo
@@ -209,11 +210,11 @@ MISTAKES = [
             return memo[key]
         """,
     ),
-    ("win-or-lose bits", "def f(s): return xor(G[n] > 0 for n in lengths(s))"),
-    ("XORs the lengths", "def f(s): return xor(lengths(s))"),
-    ("largest value plus one", GRUNDY.format(mex="max(seen) + 1")),
+    ("win-or-lose-parts", "def f(s): return xor(G[n] > 0 for n in lengths(s))"),
+    ("lengths-as-heaps", "def f(s): return xor(lengths(s))"),
+    ("wrong-mex", GRUNDY.format(mex="max(seen) + 1")),
     (
-        "before undoing",
+        "no-undo",
         """
         def f(s):
             c = list(s) if isinstance(s, str) else s
@@ -226,6 +227,6 @@ MISTAKES = [
             return False
         """,
     ),
-    ("4k+1", 'def f(s): return right(s) and not (len(s) % 4 == 1 and "-" not in s)'),
-    ("first 34 values", "def f(s): return xor(G[n % 34] for n in lengths(s))"),
+    ("4k+1-rumour", 'def f(s): return right(s) and not (len(s) % 4 == 1 and "-" not in s)'),
+    ("period-too-early", "def f(s): return xor(G[n % 34] for n in lengths(s))"),
 ]

@@ -1,9 +1,10 @@
 import random
+import re
 
 import pytest
 
 from flipgame import SOLVERS
-from flipgame.judge import check, trials
+from flipgame.judge import check, ladder, trials
 from tests.brute_force import REFERENCE, boards_up_to, wins
 from tests.judge_solvers import (
     BACKTRACKING,
@@ -22,16 +23,19 @@ RIGHT = BACKTRACKING | MEMOIZED | OTHERS
 
 @pytest.fixture
 def short_climb(monkeypatch):
-    """Every small board as usual, but give up sooner on the long ones."""
-    for budget in ("LONE_RUNS", "SEVERAL_RUNS", "SEVERAL_LONG_RUNS", "OTHER_ORDERS"):
-        monkeypatch.setattr(trials, budget, 50_000)
+    """Every kind of board as usual, but fewer of each."""
+    monkeypatch.setattr(ladder, "SMALL", 8)
+    monkeypatch.setattr(trials, "OTHER_ORDERS", 20_000)
+    for budget in ("LONE_RUNS", "SEVERAL_RUNS", "SEVERAL_LONG_RUNS"):
+        monkeypatch.setattr(ladder, budget, 20_000)
 
 
 @pytest.mark.parametrize("name", RIGHT)
 def test_no_right_solver_fails(name, short_climb):
     report = check(define(RIGHT[name]))
-    assert report.passed and "every board of up to 12 cells" in str(report)
-    assert (report.counterexample, report.calls, report.diagnosis) == (None, [], None)
+    assert report.passed and "every board of up to 8 cells" in str(report)
+    assert (report.counterexample, report.calls) == (None, [])
+    assert (report.diagnosis, report.mistake) == (None, None)
 
 
 @pytest.mark.parametrize(
@@ -48,24 +52,32 @@ def test_slow_solvers_pass_and_are_shown_the_next_lesson(name, reach, lesson):
     report = check(SOLVERS[name])
     assert report.passed and report.checked_up_to == reach
     assert f"Lesson {lesson}" in str(report) if lesson else "Lesson" not in str(report)
+    assert "every board of up to 12 cells" in str(report) and not re.search(
+        r"\bruns?\b", str(report)
+    )
 
 
 @pytest.mark.parametrize(
-    "words, source, known",
+    "name, source, known",
     [(*ours, known) for ours, known in zip(MISTAKES, REFERENCE["mistakes"], strict=True)],
-    ids=[words for words, _ in MISTAKES],
+    ids=[name for name, _ in MISTAKES],
 )
-def test_known_mistakes_get_their_shortest_board_and_their_name(words, source, known):
+def test_known_mistakes_get_their_shortest_board_and_their_name(name, source, known):
     report = check(define(source))
     assert not report.passed and len(report.counterexample) == len(known["board"])
     assert report.calls == [report.counterexample]
-    assert words in report.diagnosis and report.diagnosis in str(report)
+    assert report.mistake == name and report.diagnosis in str(report)
+    assert str(report).count("a solver that") <= 1
 
 
-def test_slips_with_the_same_answers_are_named_together():
-    diagnosis = check(define(loop(after="s[:i] + s[i+2:]"))).diagnosis
-    assert "deletes the pair" in diagnosis and "only the first move" in diagnosis
-    assert "every move" not in diagnosis  # it also fails first on ++++, but differs later
+def test_the_rumour_is_named_in_a_solver_that_has_other_faults_too():
+    source = """
+        def f(s):
+            short, long = [n for n in lengths(s) if n in (2, 3)], [n for n in lengths(s) if n > 3]
+            return xor(n for n in long if n % 4 != 1) or len(short) % 2
+    """
+    report = check(define(source))
+    assert report.mistake == "4k+1-rumour" and "13 pluses are a win" in report.diagnosis
 
 
 @pytest.mark.parametrize(
@@ -118,7 +130,7 @@ def test_the_poisoned_memo(style, used):
         f("++")
     report = check(f)
     assert (report.counterexample, report.calls) == ("--", ["++", "--"])
-    assert "poisons" in report.diagnosis and 'f("++")\n    f("--")' in str(report)
+    assert report.mistake == "poisoned-memo" and 'f("++")\n    f("--")' in str(report)
     assert str(check(f)) == str(report)
     assert f("--") is used  # the memo is as it was found
 
@@ -173,37 +185,67 @@ def test_a_coin_tosser_fails_the_same_way_twice():
 
 
 @pytest.mark.parametrize(
-    "source, board, words",
+    "source, board, name, words",
     [
+        (loop(end="s[5]"), "", "error", "IndexError (string index out of range), at line 7 in f"),
+        (loop(end="None"), "", "no-answer", "returned None"),
+        (loop(end="'False'"), "", "no-answer", "the string 'False'"),
+        ("def f(s): return nexts(s)", "", "no-answer", "the list []"),
+        (loop(after="s"), "++", "endless-recursion", "for ever, at line 5 in f: if not f(t):"),
+        (loop(after="s + '-'"), "++", "endless-recursion", "lasts at most 1 move"),
         (
-            loop(end="s[5]"),
-            "",
-            "IndexError (string index out of range), at line 7 in f: return s[5]",
+            "def f(s):\n while '++' in s: s.strip()\n return 0",
+            "++",
+            "endless-loop",
+            "loop for ever",
         ),
-        (loop(end="None"), "", "returned None"),
-        (loop(end="'False'"), "", "the string 'False'"),
-        ("def f(s): return nexts(s)", "", "the list []"),
-        ("def f(s, memo): return False", "", "missing 1 required positional argument"),
-        (loop(after="s"), "++", "recurse for ever, at line 5 in f: if not f(t):"),
-        ("def f(s):\n    while '++' in s:\n        s.strip()\n    return 0", "++", "loop for ever"),
+        ("def f(s):\n while 0 < len(s) < 2**30: s += s\n return 0", "+", "out-of-memory", "200 MB"),
     ],
 )
-def test_trouble_is_told_plainly(source, board, words):
+def test_trouble_is_told_plainly(source, board, name, words):
     report = check(define(source))
     assert (report.passed, report.counterexample, report.calls) == (False, board, [board])
-    assert words in report.diagnosis and words in str(report)
+    assert report.mistake == name and words in report.diagnosis and words in str(report)
     assert "flipgame" not in str(report) and "Traceback" not in str(report)
 
 
+@pytest.mark.parametrize(
+    "source, advice",
+    [
+        (loop(header="xrange(len(s))"), "Write range in place of xrange"),
+        ("def f(s): return defaultdict(bool)[s]", "from collections import defaultdict"),
+        ("def f(s): return any(not f(t) for t in next_boards(s))", "run the cells above"),
+        ("def f(self, s): return right(s)", "class Solution:"),
+        ("def f(s, memo): return False", "memo needs a default value"),
+    ],
+)
+def test_code_that_cannot_run_is_not_blamed_on_a_board(source, advice):
+    report = check(define(source))
+    assert report.mistake == "cannot-run" and advice in str(report)
+    assert str(report).startswith("Not yet: f could not run.\n") and "empty" not in str(report)
+
+
+def test_the_puzzle_has_no_empty_board(short_climb):
+    report = check(define("def f(s): return s[0] and right(s)"))
+    assert report.passed and "no empty board" in str(report) and "of 1 to 8 cells" in str(report)
+    assert check(define("def f(s): return s[0] and '++' in s")).counterexample == "+++++"
+
+
+def test_a_loop_on_long_boards_only_is_not_called_slow():
+    said = str(check(define("def f(s):\n while len(s) > 14: pass\n return right(s)")))
+    assert f'no answer on "{"+" * 15}"' in said and "may loop for ever, at line 2" in said
+    assert "too slow" not in said
+
+
 def test_heavy_work_on_every_board_passes_with_an_honest_reach(monkeypatch, short_climb):
-    monkeypatch.setattr(trials, "SMALL_BOARDS", 200_000)
+    monkeypatch.setattr(ladder, "SMALL_BOARDS", 200_000)
     report = check(
         define("def f(s):\n    for _ in range(2500):\n        pass\n    return right(s)")
     )
     assert report.passed and "every board of up to 4 cells" in str(report)
 
 
-def test_prints_are_swallowed(capsys):
+def test_prints_are_swallowed(capsys, short_climb):
     assert check(define("def f(s): return print(s) or right(s)")).passed
     assert capsys.readouterr() == ("", "")
 

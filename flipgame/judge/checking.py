@@ -1,160 +1,121 @@
 """Check a solver, and put what was found into words."""
 
 import random
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from functools import partial
 
-from flipgame.boards.answers import can_win
-from flipgame.boards.checked import all_boards
-from flipgame.boards.reasons import named, reason_by_moves
+from flipgame.boards.parsing import parse_board
 from flipgame.english import counted
-from flipgame.judge.ladder import PUZZLE_LIMIT, SMALL, lone_runs, several_runs
-from flipgame.judge.mistakes import ALWAYS_ASKED, diagnose
-from flipgame.judge.report import Report
+from flipgame.errors import GameError
+from flipgame.game import Game, Position
+from flipgame.judge import diagnosis
+from flipgame.judge.ladder import Ladder
+from flipgame.judge.listed import Listed, read_positions
+from flipgame.judge.referee import GameReferee, Referee
+from flipgame.judge.report import Report, picture_of_board, picture_of_call
 from flipgame.judge.trials import Failure, Trials
-from flipgame.rules import Board
+from flipgame.judge.wrong_step import Cause
 from flipgame.watch.guard import quiet
-from flipgame.watch.subject import Subject, verdict
-from flipgame.watch.tracing import trace
+from flipgame.watch.positions import read_position
+from flipgame.watch.subject import Subject
 
-DIAGNOSIS_STEPS = 1_000_000
 MAX_SHOWN_CALLS = 8
 
-POISONED = (
-    "An earlier call poisons its memo, or something else that it keeps between calls: "
-    "check that each entry answers for the player about to move on the board it is filed under."
-)
-STALE = (
-    "Its memo already held a wrong entry, perhaps from an earlier version of your code: "
-    "with the memo emptied it passes, so run the cell that creates the memo again."
-)
-UNSTEADY = "Its answer on this board changes from call to call: does it depend on chance?"
 
+def check(
+    solver: object, *, game: Game | None = None, positions: Iterable[Position] | None = None
+) -> Report:
+    """Try a solver on every small board and on long ones, and explain what it gets wrong.
 
-def check(solver: object) -> Report:
-    """Try a solver on every small board and on long runs, and explain what it gets wrong.
+    For another `game`, give the `positions` to try. They are tried in order.
 
     >>> check(lambda board: "++" in board).counterexample
     '+++++'
+    >>> take = Game(lambda n: [n - k for k in (1, 3, 4) if k <= n])
+    >>> check(lambda n: n % 2 == 1, game=take, positions=range(50)).counterexample
+    4
     """
     subject = Subject(solver)
+    new_trials = _planned(subject, game, positions)
     with quiet(), ExitStack() as stack:
         stack.callback(subject.reset)
         stack.callback(random.setstate, random.getstate())
         random.seed(0)  # the same verdict each time, even for a solver that tosses coins
-        trials = Trials(subject)
-        trials.hunt()
-        if not (failure := trials.failure):
-            return _passed(trials)
-        if len(failure.calls) > 1 and not (failure.repeats and trials.remembers):
-            return _failed(trials, failure, UNSTEADY)
+        trials = new_trials()
+        if not (failure := trials.hunt()):
+            text = (f"Passed: {subject.name} gave no wrong answer.", *trials.coverage())
+            return Report(True, trials.reach(), _paragraphs=text)
+        if failure.needs_company and not (failure.repeats and trials.remembers):
+            return _failed(trials, failure, diagnosis.UNSTEADY)
         # The reader has probably run it already, so a memo may be poisoned from the start.
-        with subject.cold() as had_entries:
+        with subject.cold(trials.samples()[-1]) as had_entries:
             if had_entries:
-                afresh = Trials(subject)
-                afresh.hunt()
-                found = afresh.failure
-                if not found:
-                    return _failed(trials, failure, STALE)
-                if len(found.calls) > 1 or found.board == failure.board:
-                    return _failed(afresh, found, _diagnosis(afresh, found))
-        return _failed(trials, failure, _diagnosis(trials, failure))
+                afresh = new_trials()
+                if not (found := afresh.hunt()):
+                    return _failed(trials, failure, diagnosis.STALE)
+                if found.needs_company or found.position == failure.position:
+                    return _failed(afresh, found, diagnosis.cause_of(afresh, found))
+        return _failed(trials, failure, diagnosis.cause_of(trials, failure))
 
 
-def _diagnosis(trials: Trials, failure: Failure) -> str | None:
-    if len(failure.calls) > 1:
-        return POISONED
-    if failure.problem:
-        return failure.problem
-    # Boards that the solver is known to get right need no second asking, but must still fit.
-    known = min(trials.small, len(failure.board) - 1)
-
-    def ask(board: Board) -> bool | None:
-        if len(board) <= known:
-            return can_win(board)
-        if len(board) <= ALWAYS_ASKED or board == failure.board:
-            trials.left = DIAGNOSIS_STEPS
-        return verdict(trials.ask(board, fresh=True))[0]
-
-    probes = [*all_boards(ALWAYS_ASKED), *lone_runs(), *several_runs()]
-    probes = sorted(dict.fromkeys(probes), key=len)
-    return diagnose(ask, [failure.board, *probes])
+def _planned(subject: Subject, game: Game | None, positions: object) -> Callable[[], Trials]:
+    if positions is None and game is None:
+        return partial(Ladder, subject, Referee())
+    if game is None:
+        given = read_positions(positions)
+        if not all(isinstance(board, str | list) for board in given):
+            raise GameError("These positions are not boards, so say which game: game=Game(...).")
+        return partial(Listed, subject, Referee(), [*map(parse_board, given)])
+    given = [read_position(position, game) for position in read_positions(positions)]
+    for position in given:  # now, so that the game's own errors and progress reach the reader
+        game.can_win(position)
+    return partial(Listed, subject, GameReferee(game), given)
 
 
-def _failed(trials: Trials, failure: Failure, diagnosis: str | None) -> Report:
-    board, name = failure.board, trials.subject.name
-    right = can_win(board)
-    shown = f'"{board}"' if named(board) == board else named(board)
-    text = [f"Not yet: {name} fails on {shown}."]
-    if failure.problem:
-        text += [failure.problem, f"The right answer is {right}. {reason_by_moves(board)}"]
+def _failed(trials: Trials, failure: Failure, cause: Cause | None) -> Report:
+    referee, position, name = trials.referee, failure.position, trials.subject.name
+    mistake, right = cause.name if cause else None, referee.wins(position)
+    picture = partial(picture_of_board, position) if position and not referee.game else None
+    text = [f"Not yet: {name} fails on {referee.named(position)}."]
+    if cause and mistake == "cannot-run":
+        where = f" on {referee.named(position)}" if trials.rank(position) else ""
+        text, picture = [f"Not yet: {name} could not run{where}.", *cause.words.splitlines()], None
+    elif cause and cause is not diagnosis.STALE and failure.outcome.limit:
+        text = [f"Not yet: {name} gives no answer on {referee.named(position)}."]
+        text += [*cause.words.splitlines(), *trials.coverage()]
     else:
-        text += [f"It answered {not right}, but the answer is {right}. {reason_by_moves(board)}"]
-    if diagnosis == POISONED:
-        text.append("Asked first, it gets this board right. From a fresh start, make these calls:")
-        text.append(_listing(name, failure.calls))
-    elif len(board) > 30:
-        text += ["To see it happen:", _listing(name, failure.calls)]
-    if diagnosis is None:
-        text.append("It matches no mistake that the judge knows.")
-    elif diagnosis != failure.problem:
-        text.append(diagnosis)
-    if len(board) > PUZZLE_LIMIT:
-        text.append(f"The original puzzle stops at {PUZZLE_LIMIT} cells, but this course goes on.")
-    if len(failure.calls) == 1 and board and diagnosis not in (STALE, UNSTEADY):
-        exact = len(board) <= trials.small + 1
-        text.append("No shorter board fails." if exact else "This is the shortest failure found.")
-    reach = min(trials.lone, len(board) - 1)
-    return Report(False, reach, board, failure.calls, diagnosis, tuple(text))
+        if failure.problem:
+            text += [failure.problem, f"The right answer is {right}. {referee.reason(position)}"]
+        else:
+            text += [
+                f"It answered {not right}, but the answer is {right}. {referee.reason(position)}"
+            ]
+        if cause is diagnosis.POISONED:
+            text.append(
+                f"Asked first, it gets this {referee.noun} right. From a fresh start, make these "
+                "calls:"
+            )
+            text.append(_listing(trials, failure.calls))
+        elif not referee.game and len(position) > 30:
+            text += ["To see it happen:", _listing(trials, failure.calls)]
+        if cause is None:
+            text.append("It matches no mistake that the judge knows.")
+        elif cause.words != failure.problem:
+            text.append(cause.words)
+        if cause not in (diagnosis.STALE, diagnosis.UNSTEADY):
+            text += trials.coverage()
+    if cause and cause.recording:
+        picture = partial(picture_of_call, cause.recording, cause.index, cause.title)
+    words = cause.words if cause else None
+    return Report(
+        False, trials.reach(), position, failure.calls, words, tuple(text), mistake, picture
+    )
 
 
-def _listing(name: str, calls: list[Board]) -> str:
-    def typed(board: Board) -> str:
-        if len(board) > 30 and board.count("-") <= 1:
-            return ' + "-" + '.join(f'"+" * {len(run)}' for run in board.split("-"))
-        return f'"{board}"'
-
-    lines = [f"    {name}({typed(board)})" for board in calls[-MAX_SHOWN_CALLS:]]
+def _listing(trials: Trials, calls: list[Position]) -> str:
+    name, typed = trials.subject.name, trials.referee.typed
+    lines = [f"    {name}({typed(position)})" for position in calls[-MAX_SHOWN_CALLS:]]
     if hidden := len(calls) - len(lines):
         lines.insert(0, f"    # after {counted(hidden, 'call')}: the report's .calls has them all")
     return "\n".join(lines) + "  # wrong"
-
-
-def _passed(trials: Trials) -> Report:
-    reach = [f"every board of up to {counted(trials.small, 'cell')}"]
-    if trials.lone > trials.small:
-        reach.append(f"every single run of up to {trials.lone}")
-    if trials.several > trials.small:
-        reach.append(f"a selection of boards with several runs, up to {trials.several} cells")
-    text = [f"Passed: {trials.subject.name} gave no wrong answer.", f"Checked: {'; '.join(reach)}."]
-    if trials.timed_out:
-        text.append("Its steps are so slow that the check ran out of time. Does it sleep?")
-    else:
-        if trials.small < SMALL:
-            text.append(
-                f"It does too much work on each board to try them all up to {SMALL} cells. "
-                "If it builds a table on every call, build it once, outside the function."
-            )
-        text += _way_forward(trials)
-    return Report(True, trials.lone, _paragraphs=tuple(text))
-
-
-def _way_forward(trials: Trials) -> list[str]:
-    """The next lesson, chosen by the shortest run that the solver finds hard."""
-
-    def solves(pluses: int, budget: int) -> bool:
-        trials.restart()
-        trials.left = budget
-        return not trials.ask("+" * pluses).problem
-
-    if trials.lone >= 20 and solves(29, 300_000):
-        if not solves(100, 200_000):
-            return ["Longer runs are too slow for it. Lesson 05, Grundy numbers, goes further."]
-        if not solves(1000, 100_000):
-            return ["Runs of thousands are hard for it. Lesson 06, the pattern, goes further."]
-        return []
-    trials.restart()
-    calls = trace(trials.subject.solver, "+" * 9).calls
-    searched = [calls[i].label for i in {call.parent for call in calls} if i is not None]
-    if len(set(searched)) < len(searched) or not searched:
-        return ["Longer boards are too slow for it. Lesson 02, memoization, goes further."]
-    return ["Longer boards are too slow for it. Lesson 03, runs, goes further."]

@@ -1,8 +1,8 @@
 """Known slips, each as a wrong solver. A reader's solver is matched by its answers alone."""
 
-import re
 from collections.abc import Callable, Iterable
-from functools import cache, reduce
+from dataclasses import dataclass
+from functools import cache, partial, reduce
 from operator import add, or_, xor
 from typing import Any
 
@@ -13,35 +13,52 @@ from flipgame.solvers.periodic import PERIOD, START, run_grundy
 from flipgame.solvers.runs import Key, make_key, next_keys
 
 Model = Callable[[Board], bool]
+Ask = Callable[[Board], bool | None]  # None for no answer
 
 ALWAYS_ASKED = 9  # no diagnosis without an answer on every board up to this length
 LONGEST_SEARCHED = 14  # the models that search are too slow for longer boards
 
 
-def diagnose(ask: Callable[[Board], bool | None], boards: list[Board]) -> str | None:
-    """Name every slip that gives the same answers as `ask`, which gives None for no answer.
+@dataclass(frozen=True)
+class Slip:
+    """`name` is a key of SECTIONS, and `words` follow "a solver that"."""
 
-    The first board is the counterexample. The rest go from short to long.
+    name: str
+    words: str
+    model: Model
+
+
+def matching(ask: Ask, boards: list[Board], searches: bool) -> list[Slip]:
+    """The slips that give the same answers as `ask`, the likeliest first.
+
+    The first board is the counterexample. The rest go from short to long. Slips in a search
+    are tried only on a solver that `searches`.
     """
-    searches = _of_search() if len(boards[0]) <= LONGEST_SEARCHED else []
-    sums = _of_values()
+    of_search = _of_search() if searches and len(boards[0]) <= LONGEST_SEARCHED else []
+    of_values = _of_values()
     for board in boards:
         short = len(board) <= LONGEST_SEARCHED
-        if not (sums or (short and searches)):
+        if not (of_values or (short and of_search)):
             break
         if (answer := ask(board)) is None:
             if len(board) <= ALWAYS_ASKED or board == boards[0]:
-                return None
+                return []
             break
-        sums = [(slip, model) for slip, model in sums if model(board) == answer]
+        of_values = [slip for slip in of_values if slip.model(board) == answer]
         if short:
-            searches = [(slip, model) for slip, model in searches if model(board) == answer]
-    slips = list(dict.fromkeys(slip for slip, _ in searches + sums))
-    if not slips:
-        return None
-    others = "".join(f" A solver that {slip} does the same." for slip in slips[1:])
-    doubt = " The answers alone cannot tell these apart." if others else ""
-    return f"It answers like a solver that {slips[0]}.{others}{doubt}"
+            of_search = [slip for slip in of_search if slip.model(board) == answer]
+    return of_search + of_values or _rumour(ask)
+
+
+def _rumour(ask: Ask) -> list[Slip]:
+    """Believers differ on boards of several runs, so only lone runs are compared."""
+    slip = Slip(
+        "4k+1-rumour",
+        "calls a row of 4k+1 pluses a loss. That holds for 1, 5 and 9, but 13 pluses are a win",
+        lambda board: len(board) % 4 != 1,
+    )
+    rows = ["+" * n for n in (*range(1, 15), 16, 17)]
+    return [slip] if all(ask(row) == slip.model(row) for row in rows) else []
 
 
 def _search(
@@ -65,39 +82,42 @@ def _leaving(cells: str) -> Model:
     return _search(lambda b: [b[:i] + cells + b[i + 2 :] for i in moves(b)])
 
 
-def _of_search() -> list[tuple[str, Model]]:
-    first_move_only = _only(lambda b: moves(b)[:1])
+def _of_search() -> list[Slip]:
     could_win: Model = cache(lambda b: any(could_lose(after) for after in next_boards(b)))
     could_lose: Model = cache(lambda b: "++" not in b or any(map(could_win, next_boards(b))))
-    overlap = "finds only pairs that do not overlap"
-    no_move = "calls a board with no move a win"
-    set_key = "keys its memo on the set of runs, losing repeats"
+    missed, misread = partial(Slip, "missed-move"), partial(Slip, "misread-answers")
+    one_cell = partial(Slip, "illegal-move", "flips only one cell of the pair")
+    no_move = partial(Slip, "no-move-wins", "calls a board with no move a win")
+    set_key = partial(Slip, "set-of-runs", "keys its memo on the set of runs, losing repeats")
     return [
-        ("asks whether a win is possible, not whether it can be forced", could_win),
-        ("stops its loop one pair early", _only(lambda b: moves(b[:-1]))),
-        ("starts its loop one pair late", _only(lambda b: [i for i in moves(b) if i])),
-        ("forgets to negate the opponent's result", _search(decide=any)),
-        (overlap, _only(lambda b: [pair.start() for pair in re.finditer(r"\+\+", b)])),
-        (overlap, _only(lambda b: [i for i in moves(b) if i % 2 == 0])),
-        ("tries only the first move", first_move_only),
-        ("lets the last move tried decide", _only(lambda b: moves(b)[-1:])),
-        ("deletes the pair, so that its neighbours touch", _leaving("")),
-        ("plays the leftmost move until none is left and takes the parity", first_move_only),
-        ("needs every move to win, not just one", _search(decide=lambda t: bool(t) and not any(t))),
-        ("uses all(not ...) in place of any(not ...)", _search(decide=lambda t: not any(t))),
-        ("flips only one cell of the pair", _leaving("-+")),
-        ("flips only one cell of the pair", _leaving("+-")),
-        ("flips every pair at once", lambda b: "++" in b),
-        (no_move, _search(decide=lambda theirs: not theirs or not all(theirs))),
-        (no_move, lambda b: "++" not in b or can_win(b)),
-        ("returns from a winning move before undoing it on a shared list", _without_undo),
-        ("never undoes a move on a shared list", lambda b: _without_undo(b, ever=False)),
-        (set_key, lambda b: _set_keyed(b, next_boards, lambda b: make_key(runs(b)), {})),
-        (set_key, lambda b: _set_keyed(make_key(runs(b)), next_keys, tuple, {})),
+        Slip(
+            "could-win", "asks whether a win is possible, not whether it can be forced", could_win
+        ),
+        missed("stops its loop one pair early", _only(lambda b: moves(b[:-1]))),
+        missed("starts its loop one pair late", _only(lambda b: [i for i in moves(b) if i])),
+        misread("forgets to negate the opponent's result", _search(decide=any)),
+        missed("steps its loop by two", _only(lambda b: [i for i in moves(b) if i % 2 == 0])),
+        misread(
+            "needs every move to win, not just one",
+            _search(decide=lambda t: bool(t) and not any(t)),
+        ),
+        misread("uses all(not ...) in place of any(not ...)", _search(decide=lambda t: not any(t))),
+        Slip("win-or-lose-parts", "wins if any one run of pluses wins", _table(mex, add)),
+        one_cell(_leaving("-+")),
+        one_cell(_leaving("+-")),
+        no_move(_search(decide=lambda theirs: not theirs or not all(theirs))),
+        no_move(lambda b: "++" not in b or can_win(b)),
+        Slip(
+            "no-undo",
+            "returns from a winning move before undoing it on a shared list",
+            _without_undo,
+        ),
+        set_key(lambda b: _set_keyed(b, next_boards, lambda b: make_key(runs(b)), {})),
+        set_key(lambda b: _set_keyed(make_key(runs(b)), next_keys, tuple, {})),
     ]
 
 
-def _without_undo(board: Board, ever: bool = True) -> bool:
+def _without_undo(board: Board) -> bool:
     cells = list(board)
 
     def wins() -> bool:
@@ -106,8 +126,7 @@ def _without_undo(board: Board, ever: bool = True) -> bool:
                 cells[i : i + 2] = "--"
                 if not wins():
                     return True
-                if ever:
-                    cells[i : i + 2] = "++"
+                cells[i : i + 2] = "++"
         return False
 
     return wins()
@@ -142,33 +161,50 @@ def _repeating_from(start: int) -> Model:
     return _sum(lambda n: run_grundy(n if n < start else start + (n - start) % PERIOD))
 
 
-def _of_values() -> list[tuple[str, Model]]:
-    bits = "XORs win-or-lose bits, not Grundy numbers"
-    adds = "adds the values of the runs where it should XOR them"
-    lone = "calls every lone run of 4k+1 pluses a loss, which holds only for 1, 5 and 9"
-    early = f"starts the period too early: the values repeat only from {START} on"
+def _of_values() -> list[Slip]:
+    constant, counts = partial(Slip, "constant-answer"), partial(Slip, "counts-moves")
+    drops, parts = partial(Slip, "drops-a-run"), partial(Slip, "win-or-lose-parts")
+    bits = partial(parts, "XORs win-or-lose bits, not Grundy numbers")
+    adds = partial(Slip, "adds-values", "adds the values of the runs where it should XOR them")
+    no_mex, period = partial(Slip, "wrong-mex"), partial(Slip, "period-too-early")
+    early = partial(period, f"starts the period too early: the values repeat only from {START} on")
     return [
-        ("answers False whatever the board", lambda b: False),
-        ("answers True whatever the board", lambda b: True),
-        ("answers for the wrong player", lambda b: not can_win(b)),
-        ("only asks whether there is a move", lambda b: "++" in b),
-        ("takes the parity of the number of moves", lambda b: len(moves(b)) % 2 == 1),
-        ("drops the last run unless a minus follows it", lambda b: can_win(b.rstrip("+"))),
-        ("drops the last run", lambda b: can_win(b.rstrip("-").rstrip("+"))),
-        ("wins if any one run wins", _sum(join=or_)),
-        (adds, _sum(join=add)),
-        (adds, _table(mex, add)),
-        ("counts equal runs only once", lambda b: can_win("-".join(set(b.split("-"))))),
-        (bits, _sum(lambda n: run_grundy(n) > 0)),
-        (bits, _table(lambda reached: 0 in reached)),
-        ("XORs the lengths of the runs, as if they were Nim heaps", _sum(int)),
-        ("takes the largest value plus one for the mex", _table(lambda r: max(r, default=-1) + 1)),
-        ("takes the number of different values for the mex", _table(len)),
-        (lone, lambda b: can_win(b) and not ("-" not in b and len(b) % 4 == 1)),
-        (lone, lambda b: can_win(b) and [n % 4 for n in runs(b)] != [1]),
-        (lone, lambda b: can_win(b) and [n % 4 for n in make_key(runs(b))] != [1]),
-        (f"repeats the first {PERIOD} values for ever", _repeating_from(0)),
-        *((early, _repeating_from(start)) for start in range(1, START)),
-        (early, _sum(lambda n: run_grundy(n + PERIOD if n == START - 1 else n))),
-        ("leaves out the early values that break the period", _sum(lambda n: run_grundy(n + 68))),
+        constant("answers False whatever the board", lambda b: False),
+        constant("answers True whatever the board", lambda b: True),
+        Slip("wrong-player", "answers for the wrong player", lambda b: not can_win(b)),
+        counts("only asks whether there is a move", lambda b: "++" in b),
+        counts("takes the parity of the number of moves", lambda b: len(moves(b)) % 2 == 1),
+        counts(
+            "takes the parity of the number of separate pairs, as if the choice of move made no "
+            "difference",
+            lambda b: b.count("++") % 2 == 1,
+        ),
+        drops(
+            "drops the last run of pluses unless a minus follows it",
+            lambda b: can_win(b.rstrip("+")),
+        ),
+        drops("drops the last run of pluses", lambda b: can_win(b.rstrip("-").rstrip("+"))),
+        parts("wins if any one run of pluses wins", _sum(join=or_)),
+        adds(_sum(join=add)),
+        adds(_table(mex, add)),
+        Slip(
+            "set-of-runs",
+            "counts equal runs only once",
+            lambda b: can_win("-".join(set(b.split("-")))),
+        ),
+        bits(_sum(lambda n: run_grundy(n) > 0)),
+        bits(_table(lambda reached: 0 in reached)),
+        Slip(
+            "lengths-as-heaps", "XORs the lengths of the runs, as if they were Nim heaps", _sum(int)
+        ),
+        no_mex(
+            "takes the largest value plus one for the mex", _table(lambda r: max(r, default=-1) + 1)
+        ),
+        no_mex("takes the number of different values for the mex", _table(len)),
+        period(f"repeats the first {PERIOD} values for ever", _repeating_from(0)),
+        *(early(_repeating_from(start)) for start in range(1, START)),
+        early(_sum(lambda n: run_grundy(n + PERIOD if n == START - 1 else n))),
+        period(
+            "leaves out the early values that break the period", _sum(lambda n: run_grundy(n + 68))
+        ),
     ]

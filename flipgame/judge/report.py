@@ -1,26 +1,37 @@
 """The judge's verdict, as plain text and as HTML."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
+from typing import TYPE_CHECKING
 
 from flipgame.boards.answers import winning_moves
+from flipgame.game import Position
 from flipgame.rules import Board
+from flipgame.watch.tracing import Trace
+
+if TYPE_CHECKING:
+    from flipgame.draw.sheet import Sheet
 
 
 @dataclass(frozen=True, repr=False)
 class Report:
     """What `check` found.
 
-    `checked_up_to` is the longest run of pluses that was reached with no failure, or -1.
+    `checked_up_to` is the longest run of pluses that was reached with no failure, or -1. With
+    listed positions, it is the index of the last that passed.
     `calls` are the boards that reproduce a failure from a fresh start, the counterexample last.
+    `mistake` is a short name for the `diagnosis`, from `sections.SECTIONS`.
     """
 
     passed: bool
     checked_up_to: int
-    counterexample: Board | None = None
-    calls: list[Board] = field(default_factory=list)
+    counterexample: Position = None
+    calls: list[Position] = field(default_factory=list)
     diagnosis: str | None = None
     _paragraphs: tuple[str, ...] = ()  # the headline first; one that is indented is code
+    mistake: str | None = None
+    _picture: Callable[[], "Sheet"] | None = field(default=None, compare=False)
 
     def __bool__(self) -> bool:
         return self.passed
@@ -31,14 +42,10 @@ class Report:
     def _repr_html_(self) -> str:
         headline, *rest = self._paragraphs
         parts = [f"<p><strong>{escape(headline)}</strong></p>"]
-        if self.counterexample:
-            from flipgame import draw  # loads matplotlib, which plain text can do without
-            from flipgame.draw.figures import img_tag
+        if self._picture:
+            from flipgame.draw.figures import figure_of, img_tag  # plain text needs no Matplotlib
 
-            move = next(iter(winning_moves(self.counterexample)), None)
-            title = "Every move loses" if move is None else f"Move {move} wins"
-            title = title if "++" in self.counterexample else "No move is left, so this board loses"
-            parts.append(img_tag(draw.board(self.counterexample, move=move, title=title)))
+            parts.append(img_tag(figure_of(self._picture())))
         for text in rest:
             code = '<pre style="margin-bottom:1em">{}</pre>'
             parts.append((code if text.startswith(" ") else "<p>{}</p>").format(escape(text)))
@@ -48,3 +55,18 @@ class Report:
             '<div class="tex2jax_ignore mathjax_ignore" style="overflow-wrap:anywhere;'
             f'border-left:4px solid {colour};padding-left:12px">{"".join(parts)}</div>'
         )
+
+
+def picture_of_board(board: Board) -> "Sheet":
+    from flipgame.draw import rows
+
+    move = next(iter(winning_moves(board)), None)
+    title = "Every move loses" if move is None else f"Move {move} wins"
+    title = title if "++" in board else "No move is left, so this board loses"
+    return rows.board(board, move=move, title=title)
+
+
+def picture_of_call(recording: Trace, index: int, title: str) -> "Sheet":
+    from flipgame.draw import searches
+
+    return searches.one_call(recording, index, title)

@@ -1,145 +1,157 @@
-"""Hunt for the shortest board that a solver gets wrong, and the calls that lead to it."""
+"""Hunt for the first position that a solver gets wrong, and the calls that lead to it."""
 
+from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 
-from flipgame.boards.answers import can_win
-from flipgame.boards.checked import all_boards
-from flipgame.errors import TooBigError
-from flipgame.judge.ladder import PUZZLE_LIMIT, RUNGS, SMALL, lone_runs, several_runs
-from flipgame.rules import Board
+from flipgame.game import Position
+from flipgame.judge.referee import Referee
 from flipgame.watch.deadline import Deadline
 from flipgame.watch.guard import Outcome, watch
 from flipgame.watch.subject import Subject, verdict
 
 # Budgets, in steps.
 ONE_BOARD = 3_000_000
-SMALL_BOARDS = 8_000_000
-LONE_RUNS = 1_200_000
-SEVERAL_RUNS = 500_000
-SEVERAL_LONG_RUNS = 3_000_000
 OTHER_ORDERS = 500_000
 REPLAYS = 3_000_000
+# So many times the work of any earlier position looks like an endless loop.
+LEAP = 30
 # Only for solvers whose steps are slow, such as one that sleeps.
 BACKSTOP_SECONDS = 30
 
 
 @dataclass
 class Failure:
-    """The last of `calls` got this wrong `answer`, or none because of this `problem`."""
+    """The last of `calls` got this wrong `answer`, or none because of this `problem`.
 
-    calls: list[Board]
+    `needs_company`: asked first, that position gets another result. `repeats`: the same calls
+    fail again.
+    """
+
+    calls: list[Position]
+    outcome: Outcome
     answer: bool | None
     problem: str | None
+    needs_company: bool = False
     repeats: bool = True
 
     @property
-    def board(self) -> Board:
+    def position(self) -> Position:
         return self.calls[-1]
 
 
-class Trials:
-    """One hunt. `small`, `lone` and `several` are the lengths that each kind of board reached."""
+class Trials(ABC):
+    """One hunt. A subclass chooses the positions, and says how far it got."""
 
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
+    one_position = ONE_BOARD
+
+    def __init__(self, subject: Subject, referee: Referee) -> None:
+        self.subject, self.referee = subject, referee
         self.failure: Failure | None = None
-        self.history: list[Board] = []
+        self.history: list[Position] = []
         self.left = self.costliest = 0
-        self.small = self.lone = self.several = -1
         self.timed_out = self.remembers = False
         self.deadline = Deadline(BACKSTOP_SECONDS)
 
-    def hunt(self) -> None:
-        boards = all_boards(SMALL)
+    @abstractmethod
+    def try_all(self) -> None:
+        """Sweep through the positions."""
+
+    @abstractmethod
+    def rank(self, position: Position) -> int:
+        """Of two failures, the one of lower rank is reported."""
+
+    @abstractmethod
+    def excuses(self, position: Position, outcome: Outcome, steps_left: int) -> bool:
+        """Is this lack of an answer the end of the solver's reach, and no failure?"""
+
+    @abstractmethod
+    def reach(self) -> int:
+        """The report's `checked_up_to`."""
+
+    @abstractmethod
+    def coverage(self) -> list[str]:
+        """Paragraphs on what was checked."""
+
+    @abstractmethod
+    def samples(self) -> list[Position]:
+        """A few positions on which a search shows how it goes from one to the next."""
+
+    def hunt(self) -> Failure | None:
         self.restart()
-        self.left = SMALL_BOARDS
-        for length, group in groupby(boards, len):
-            before = self.left
-            if self._sweep(group) is not None:
-                break
-            self.small = length
-            if self.left < 2 * (before - self.left):  # the next length has twice the boards
-                break
-        self.lone = self._climb(lone_runs(), LONE_RUNS)
-        # More steps take a search almost no further, but take a table solver past run 86.
-        budget = SEVERAL_LONG_RUNS if self.lone >= PUZZLE_LIMIT else SEVERAL_RUNS
-        self.several = self._climb(several_runs(), budget)
-        # A memo can hide a bug in one order of calls and show it in another.
-        short = all_boards(7)
-        self.left = OTHER_ORDERS
-        self._sweep(short)
-        self.restart()
-        if self.remembers:
-            self.left = OTHER_ORDERS
-            self._sweep([*reversed(short), *short])
-            self.left = OTHER_ORDERS
-            self._sweep([*short, *lone_runs()[8 : SMALL + 1], *boards[len(short) :]], fresh=True)
+        self.try_all()
         if self.failure:
             self._shorten(self.failure)
+        return self.failure
 
     def restart(self) -> None:
         self.history = []
         self.left -= self.subject.size() // 10
         self.remembers |= self.subject.reset()
 
-    def ask(self, board: Board, fresh: bool = False) -> Outcome:
+    def ask(self, position: Position, fresh: bool = False) -> Outcome:
         if fresh:
             self.restart()
         self.timed_out = self.deadline.passed()
         if self.left <= 0 or self.timed_out:
-            return Outcome(None, 0, True, "Out of budget.")
-        self.history.append(board)
-        outcome = watch(lambda: self.subject(board), min(self.left, ONE_BOARD))
+            return Outcome(None, 0, True, "Spent.", limit="time" if self.timed_out else "steps")
+        self.history.append(position)
+        outcome = watch(lambda: self.subject(position), min(self.left, self.one_position))
         self.left -= outcome.steps
         return outcome
 
-    def _sweep(self, boards: Iterable[Board], fresh: bool = False) -> int | None:
-        """Try the boards that could improve on the failure. Gives the length it stopped at."""
+    def sweep(self, positions: Iterable[Position], fresh: bool = False) -> int | None:
+        """Try the positions that could improve on the failure. Gives the rank it stopped at."""
         skipped = None
-        for board in boards:
-            if self.failure and len(board) >= len(self.failure.board):
-                skipped = skipped or len(board)
+        for position in positions:
+            if self.failure and self.rank(position) >= self.rank(self.failure.position):
+                skipped = skipped or self.rank(position)
                 continue
-            ample = self.left >= ONE_BOARD and self.costliest < ONE_BOARD // 30
-            outcome = self.ask(board, fresh)
+            steps_left = self.left
+            outcome = self.ask(position, fresh)
             answer, problem = verdict(outcome)
-            if outcome.gave_up:  # endless, unless it was getting slow already
-                beyond = self.timed_out or not ample
-            else:
-                beyond = len(board) > (PUZZLE_LIMIT if outcome.error is RecursionError else SMALL)
-                beyond &= outcome.error in (RecursionError, TooBigError)
-                self.costliest = max(self.costliest, outcome.steps)
-            if answer != can_win(board):
-                if not beyond:
-                    self.failure = Failure(self.history.copy(), answer, problem)
+            if answer != self.referee.wins(position):
+                if not (problem and self.excuses(position, outcome, steps_left)):
+                    calls = self.history.copy() if outcome.steps else [position]
+                    self.failure = Failure(calls, outcome, answer, problem)
                 if outcome.problem and outcome.steps:  # cut short, it may have left a mess
                     self.restart()
-                return len(board)
+                return self.rank(position)
+            self.costliest = max(self.costliest, outcome.steps)
         return skipped
 
-    def _climb(self, boards: list[Board], budget: int) -> int:
-        self.left = budget
-        stopped = self._sweep(board for board in boards if len(board) > self.small)
-        return max([self.small, *(rung for rung in RUNGS if stopped is None or rung < stopped)])
+    def try_other_orders(self, few: list[Position], singly: list[Position]) -> None:
+        """A memo can hide a bug in one order of calls and show it in another."""
+        self.left = OTHER_ORDERS
+        self.sweep(few)
+        self.restart()
+        if self.remembers:
+            self.left = OTHER_ORDERS
+            self.sweep([*reversed(few), *few])
+            self.left = OTHER_ORDERS
+            self.sweep(singly, fresh=True)
 
     def _shorten(self, failure: Failure) -> None:
         """Drop every earlier call that the failure can do without."""
 
-        def fails(calls: list[Board]) -> bool:
+        def fails(calls: list[Position]) -> bool:
             self.restart()
-            outcome = [self.ask(board) for board in calls][-1]
-            return self.left > 0 and verdict(outcome)[0] == failure.answer
+            outcome = [self.ask(position) for position in calls][-1]
+            return self.left > 0 and not outcome.limit and verdict(outcome)[0] == failure.answer
 
         *earlier, last = failure.calls
-        self.left = ONE_BOARD if failure.answer is not None else ONE_BOARD // 10
-        alone = not earlier or (failure.problem and not self.remembers)
-        if alone or verdict(self.ask(last, fresh=True))[0] == failure.answer:
+        if not earlier or (failure.problem and not self.remembers):
             failure.calls = [last]
             return
-        self.left = REPLAYS
+        self.left = self.one_position if failure.answer is not None else ONE_BOARD // 10
+        alone = self.ask(last, fresh=True)
+        if verdict(alone)[0] == failure.answer:
+            failure.calls = [last]
+            return
+        if alone.limit or failure.outcome.limit:  # it takes a warm memo to get this far
+            return
+        failure.needs_company, self.left = True, REPLAYS
         if not fails(failure.calls):
             failure.repeats = self.left <= 0
             return

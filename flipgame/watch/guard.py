@@ -8,7 +8,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from dis import opmap
 from time import perf_counter
 from traceback import walk_tb
@@ -290,15 +290,13 @@ def _failure(error: BaseException, steps: int) -> Outcome:
     stack = [(frame, n) for frame, n in whole if is_readers(frame.f_globals)]
     frames, lines = [frame for frame, _ in stack], [(frame.f_code, n) for frame, n in stack]
     if isinstance(error, Stop) or (isinstance(error, RecursionError) and len(whole) > 200):
-        where, deep = (
-            problems.at(problems.commonest(lines)),
-            "Its calls went hundreds of levels deep",
+        where, (what, endless) = problems.at(problems.commonest(lines)), problems.too_deep(frames)
+        outcome = Outcome(None, steps, False, what + where, RecursionError, where=where)
+        return (
+            replace(outcome, cause="endless-recursion")
+            if endless
+            else replace(outcome, limit="depth")
         )
-        if again := problems.repeated_call(frames):
-            problem = f"{deep}, and {again} led to itself, so it may recurse for ever{where}"
-            return Outcome(None, steps, False, problem, RecursionError, cause="endless-recursion")
-        problem = f"{deep}, too deep for Python's call stack{where}"
-        return Outcome(None, steps, False, problem, RecursionError, "depth", where)
     problem = problems.raised(error, lines)
     if remedy := problems.remedy(error, frames[-1] if frames else None):
         return Outcome(None, steps, False, f"{problem}\n{remedy}", type(error), cause="cannot-run")

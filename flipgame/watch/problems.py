@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from difflib import get_close_matches
 from types import CodeType, FrameType
+from typing import Any
 
 from flipgame.english import brief
 
@@ -67,21 +68,28 @@ def remedy(error: BaseException, frame: FrameType | None) -> str | None:
     return above + "".join(f" Or did you mean {n}?" for n in get_close_matches(name, known, 1, 0.8))
 
 
-def repeated_call(stack: list[FrameType]) -> str | None:
-    """A call that waits twice on this stack, with arguments that cannot have changed."""
-    seen = set()
+def _plain_calls(stack: list[FrameType]) -> list[tuple[CodeType, str]]:
+    """The calls, as Python, that have no list among their arguments: it may have changed since."""
+    calls = []
     for frame in stack:
         code, scope = frame.f_code, frame.f_locals
         names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
-        # A memo is no part of the question. A list may be, and may have changed between calls.
         given = [scope.get(name) for name in names if not isinstance(scope.get(name), dict)]
         shared = any(isinstance(scope.get(name), list) for name in code.co_freevars)
         if given and not shared and all(map(_is_plain, given)) and type(given[0]) is not bool:
-            call = (code, *given)
-            if call in seen:
-                return f"{code.co_name}({brief(', '.join(map(repr, given)), 60)})"
-            seen.add(call)
-    return None
+            calls.append((code, f"{code.co_name}({', '.join(map(repr, given))})"))
+    return calls
+
+
+def too_deep(stack: list[FrameType]) -> tuple[str, bool]:
+    """Words for a stack that overflowed, and whether a call on it was waiting for itself."""
+    deep, calls = "Its calls went hundreds of levels deep", _plain_calls(stack)
+    for (_, call), count in Counter(calls).items():
+        if count > 1:
+            return f"{deep}, and {brief(call, 60)} led to itself, so it may recurse for ever", True
+    if calls:
+        deep += f", down to {brief(calls[-1][1], 60)}"
+    return f"{deep}. That is too deep for Python's call stack", False
 
 
 def commonest(lines: list[Line]) -> Line | None:
@@ -106,7 +114,9 @@ def _message(error: BaseException) -> str:
     return ""
 
 
-def _is_plain(value: object) -> bool:
+def _is_plain(value: Any) -> bool:
     if type(value) is tuple or type(value) is frozenset:
         return all(map(_is_plain, value))
-    return type(value) in (str, bool) or (type(value) is int and value.bit_length() < 1000)
+    if type(value) is str:
+        return len(value) <= 10_000
+    return type(value) in (int, bool) and abs(value) < 10**100

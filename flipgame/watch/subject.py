@@ -84,11 +84,12 @@ class Subject:
         return sum(len(saved) for _, saved in self.contents)
 
     @contextmanager
-    def cold(self, sample: object = "+" * 6) -> Iterator[bool]:
+    def cold(self, sample: object = "") -> Iterator[bool]:
         """For now, start with empty memos. Gives whether any held answers from before.
 
-        `sample` is a position that the solver takes.
+        `sample` is a position that the solver takes. For any board, a short one stands in.
         """
+        sample = "+" * 6 if isinstance(sample, str) and not sample.strip("+-") else sample
         as_found = self.contents
         memos = {id(box) for box, saved in as_found if _holds_answers(saved)}
 

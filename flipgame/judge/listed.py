@@ -1,0 +1,74 @@
+"""Positions that the caller lists. The solver must answer every one."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from flipgame.english import counted
+from flipgame.errors import GameError, TooBigError
+from flipgame.game import Position
+from flipgame.judge.referee import Referee
+from flipgame.judge.trials import Trials
+from flipgame.watch.guard import Outcome
+from flipgame.watch.subject import Subject, shown
+
+MAX_POSITIONS = 100_000
+REORDERED = 200
+# Budgets, in steps.
+ONE_POSITION = 5_000_000
+ALL_POSITIONS = 8_000_000
+MORE_FOR_EACH = 5_000
+
+
+def read_positions(positions: object) -> list[Position]:
+    if isinstance(positions, str) or not isinstance(positions, Iterable):
+        raise GameError(
+            "Give the positions to try in a list or a range, such as positions=range(200), "
+            f"not {shown(positions, 40)}."
+        )
+    found = list(islice(positions, MAX_POSITIONS + 1))
+    if len(found) > MAX_POSITIONS:
+        raise TooBigError(f"The judge tries at most {MAX_POSITIONS:,} positions. Give fewer.")
+    if not found:
+        raise GameError("There are no positions to try. Give at least one.")
+    return found
+
+
+class Listed(Trials):
+    one_position = ONE_POSITION
+
+    def __init__(self, subject: Subject, referee: Referee, positions: list[Position]) -> None:
+        super().__init__(subject, referee)
+        self.positions = positions
+        self.ranks: dict[Position, int] = {
+            position: i for i, position in reversed(list(enumerate(positions)))
+        }
+        self.in_order = True
+
+    def try_all(self) -> None:
+        self.left = ALL_POSITIONS + MORE_FOR_EACH * len(self.positions)
+        self.sweep(self.positions)
+        self.in_order = False
+        self.try_other_orders(self.positions[:REORDERED], self.positions[:REORDERED])
+
+    def rank(self, position: Position) -> int:
+        return self.ranks[position]
+
+    def excuses(self, position: Position, outcome: Outcome, steps_left: int) -> bool:
+        return bool(outcome.limit) and not self.in_order
+
+    def reach(self) -> int:
+        return (self.rank(self.failure.position) if self.failure else len(self.positions)) - 1
+
+    def samples(self) -> list[Position]:
+        start = max(0, self.reach() - 2)
+        return self.positions[start : start + 8]
+
+    def coverage(self) -> list[str]:
+        noun, total, passed = self.referee.noun, len(self.positions), self.reach() + 1
+        if not self.failure:
+            first, last = (self.referee.named(self.positions[i]) for i in (0, -1))
+            span = f"the {total:,} {noun}s given, from {first} to {last}"
+            return [f"Checked: {span if total > 1 else first}."]
+        if not passed:
+            return []
+        return [f"Before this one, it passed {passed:,} of the {counted(total, noun)}."]

@@ -1,0 +1,124 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from flipgame.judge import check, diagnosis, mistakes
+from flipgame.judge.sections import SECTIONS
+from tests.judge_solvers import define, loop
+
+ROOT = Path(__file__).parents[1]
+
+RETURNS_IN_THE_LOOP = """
+    def f(s):
+        for t in nexts(s):
+            return not f(t)
+        return False
+"""
+KEY_IS_A_COUNT = """
+    def f(s, memo=None):
+        memo, key = {} if memo is None else memo, s.count("+")
+        if key not in memo:
+            memo[key] = any(not f(t, memo) for t in nexts(s))
+        return memo[key]
+"""
+CALLER_READS_THAT_KEY = """
+    def f(s, memo=None):
+        memo = {} if memo is None else memo
+        for t in nexts(s):
+            if t.count("+") not in memo:
+                memo[t.count("+")] = f(t, memo)
+            if not memo[t.count("+")]:
+                return True
+        return False
+"""
+IN_PLACE = """
+    def f(s):
+        c = list(s)
+        def go():
+            for i in {header}:
+                if c[i] == c[i + 1] == "+":
+                    c[i] = c[i + 1] = "-"
+                    theirs = go()
+                    {undo}
+                    if not theirs:
+                        return True
+            return False
+        return go()
+"""
+
+
+@pytest.fixture(autouse=True)
+def fewer_probes(monkeypatch):
+    monkeypatch.setattr(diagnosis, "DIAGNOSIS_STEPS", 30_000)
+
+
+@pytest.mark.parametrize(
+    "source, name, words",
+    [
+        (RETURNS_IN_THE_LOOP, "missed-move", 'only about "--++", .* never tried "+--+"'),
+        (loop(header="range(len(s) - 2)"), "missed-move", 'never tried "--".* one pair early'),
+        (
+            "def f(s): return max([-f(t) for t in nexts(s)[::2]], default=-1)",
+            "missed-move",
+            'only about "--++" and "++--". It never tried "+--+"',
+        ),
+        (loop(after="s.replace('++', '--')"), "illegal-move", '"----+", which no move leaves'),
+        (loop(after="s[:i] + s[i+2:]"), "illegal-move", 'about "++", which no move leaves'),
+        (
+            "def f(s): return ([False] + [not f(t) for t in nexts(s)])[-1]",
+            "misread-answers",
+            'about "+--+" and rightly heard that the opponent loses',
+        ),
+        (KEY_IS_A_COUNT, "wrong-memo-entry", 'On "+--+" its memo answered True'),
+        (
+            IN_PLACE.format(header="range(len(c) - 1)", undo=""),
+            "no-undo",
+            'call on "--++" returned without undoing its move.* "----"',
+        ),
+        (
+            IN_PLACE.format(header="range(1, len(c) - 1)", undo="c[i] = c[i + 1] = '+'"),
+            "missed-move",
+            'never tried "--"',
+        ),
+        # Neither makes a call for each move, and neither is blamed for that.
+        (CALLER_READS_THAT_KEY, None, 'no call for "+--+" and "++--". Did it go by its memo'),
+        (
+            "def f(s): return any(all(map(f, nexts(t))) for t in nexts(s)[:2])",
+            None,
+            "right about each board it asked about",
+        ),
+        (
+            "def f(s): return any(not nexts(t) or any(map(f, nexts(t))) for t in nexts(s))",
+            "could-win",
+            "^It answers like",
+        ),
+        (
+            "def f(s):\n if '-' in s: return any(map(f, s.split('-')))\n"
+            " return any(not f(t) for t in nexts(s))",
+            "win-or-lose-parts",
+            "^It answers like",
+        ),
+    ],
+)
+def test_one_cause_is_given(source, name, words):
+    report = check(define(source))
+    assert report.mistake == name and re.search(words.replace("+", r"\+"), report.diagnosis)
+
+
+def test_the_wrong_call_is_drawn():
+    html = check(define(RETURNS_IN_THE_LOOP))._repr_html_()
+    assert html.count("<img") == 1 and "The call that goes wrong" in html
+
+
+def test_every_mistake_has_a_section():
+    source = "".join(p.read_text(encoding="utf-8") for p in (ROOT / "flipgame/judge").glob("*.py"))
+    names = {slip.name for slip in mistakes._of_search() + mistakes._of_values()}
+    names |= set(re.findall(r'(?:Cause\(\s*|return )"([a-z]+-[a-z-]+)",', source))
+    assert {"missed-move", "too-deep", "wrong-mex"} <= names <= set(SECTIONS)
+
+
+@pytest.mark.parametrize("lesson, heading", sorted(set(SECTIONS.values())))
+def test_every_section_is_in_its_lesson(lesson, heading):
+    text = (ROOT / "notebooks" / "source" / f"{lesson}.md").read_text(encoding="utf-8")
+    assert f"\n## {heading}\n" in text
