@@ -10,6 +10,7 @@ import brute_force
 import numpy as np
 import pytest
 from brute_force import REFERENCE
+from IPython.core.formatters import DisplayFormatter
 
 import flipgame
 from flipgame import can_win, flip, moves, next_boards, run_grundy, winning_moves
@@ -83,7 +84,6 @@ def forever(*_):
 
 # For each exercise: wrong answers, each with words that its feedback must hold,
 # and the name of the mistake if it has one.
-JUDGES = object()  # whichever name the judge gives it
 WRONG = {
     "list-the-moves": [
         ([0, 4], "overlap", "missed-move"),
@@ -118,7 +118,7 @@ WRONG = {
     "review-a-candidate": [("++-+", "which is right")],
     "spare-pair-bug": [("++-++", "which is right"), ("+" * 51, "at most 50")],
     "backtrack-with-a-loop": [
-        (first_move_only, "++++", JUDGES),
+        (first_move_only, "++++", "missed-move"),
         (True, "function itself"),
         (int, "not a solver"),
     ],
@@ -182,7 +182,7 @@ WRONG = {
     "move-by-hand": [(0, "1 ^ 1 ^ 3 = 3"), (10, "Legal moves include")],
     "grundy-from-memory": [
         (memo_search, "200 pluses", "too-slow"),
-        (short_table, "IndexError", JUDGES),
+        (short_table, "IndexError", "error"),
     ],
     "value-of-1000": [(14, "read the value", "column-for-value"), (3, "remainder")],
     "values-needed": [(156, "Too few"), (167, "start at 0", "off-by-one"), (176, "fewer")],
@@ -234,7 +234,7 @@ def test_a_wrong_answer_is_explained(name, answer, words, mistake):
     report = check(name, answer)
     assert report.tried and not report.passed
     assert words in repr(report) and words in report.message
-    assert mistake is JUDGES or report.mistake == mistake
+    assert report.mistake == mistake
 
 
 class Unprintable:
@@ -373,6 +373,20 @@ def test_a_period_proved_with_the_largest_move_is_true(takes):
     assert proved and all(
         table[start:-period] == table[start + period :] for start, period in proved
     )
+
+
+@pytest.mark.parametrize(
+    ("answer", "state", "mistake"),
+    [([0, 1, 4], "passed", None), ([1, 2, 5], "failed", "counts-from-one"), (..., "open", None)],
+)
+def test_a_shown_report_records_its_result(answer, state, mistake):
+    data, metadata = DisplayFormatter().format(check("list-the-moves", answer))
+    assert set(data) == {"text/plain", "text/html"}
+    assert metadata["flipgame"] == {
+        "exercise": "list-the-moves",
+        "state": state,
+        "mistake": mistake,
+    }
 
 
 def test_a_misspelt_name_suggests_the_right_one():

@@ -4,7 +4,7 @@ A check takes the reader's answer. It returns why the answer is right, or raises
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from dis import get_instructions
 from html import escape
@@ -14,6 +14,7 @@ from typing import Any
 
 from flipgame import judge
 from flipgame.errors import BoardError
+from flipgame.saved import check_metadata
 
 Check = Callable[[Any], str]
 CHECKS: dict[str, Check] = {}
@@ -41,6 +42,7 @@ class Report:
     message: str
     mistake: str | None = None
     _evidence: judge.Report | None = None
+    _exercise: str | None = None
 
     def __bool__(self) -> bool:
         return self.passed
@@ -50,6 +52,11 @@ class Report:
 
     def _lead(self) -> str:
         return "Correct." if self.passed else "Not yet." if self.tried else "Open: not tried yet."
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
+        """Adds only metadata, which a saved notebook keeps for `flipgame progress`."""
+        state = "passed" if self.passed else "failed" if self.tried else "open"
+        return {}, check_metadata(self._exercise, state, self.mistake) if self._exercise else {}
 
     def _repr_html_(self) -> str:
         if self._evidence is not None:
@@ -73,7 +80,7 @@ def check(name: str, answer: object) -> Report:
         raise ValueError(
             f"No exercise is called {name!r}." + "".join(f" Try {c!r}." for c in close)
         )
-    return run(CHECKS[name], answer)
+    return replace(run(CHECKS[name], answer), _exercise=name)
 
 
 def run(function: Check, answer: object) -> Report:

@@ -222,7 +222,7 @@ def judged(solver: object) -> None:
     subject(solver)
     report = judge.check(solver)
     if not report.passed:
-        raise Miss(repr(report), report, getattr(report, "mistake", None))
+        raise Miss(repr(report), report, report.mistake)
 
 
 def written_by_the_reader(solver: object) -> None:
