@@ -44,8 +44,6 @@ STYLES = [
 def test_every_style_gives_the_same_record(solver, remember, board):
     calls, steps = expected(board, remember)
     record = trace(solver, board)
-    if record.calls[0].board is None:  # a bitmask
-        calls = [(parent, str(mask_of(b)), *rest) for parent, b, *rest in calls]
     assert [(c.parent, c.label, c.result, c.hit, c.stored) for c in record.calls] == calls
     assert (record.steps, record.complete, record.problem) == (steps, True, None)
     assert count_calls(solver, board) == len(calls)

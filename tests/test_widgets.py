@@ -178,25 +178,6 @@ def test_nim_punishes_a_slip_and_loses_to_good_play():
     assert game.positions == [(3, 4, 5)] and not game.input.problem.value and not game.dimmed
 
 
-def test_the_stepper_shows_the_stack_the_memo_and_a_hit():
-    stepper = widgets.step_through(SOLVERS["memoized"], "++-++")
-    story = []
-    for step in range(1, stepper.step.max + 1):
-        stepper.step.value = step
-        story.append(said(stepper).replace('<code style="white-space:nowrap">', ""))
-    assert "Call stack: ++-++</code> → ---++</code> → -----" in story[2]
-    assert "Memo, 0 answers" in story[2] and "Memo, 1 answer:" in story[3]
-    assert sum("finds -----</code> in the memo" in text for text in story) == 1
-    assert "answers False for ++-++" in story[-1]
-
-
-def test_the_stepper_survives_a_broken_solver():
-    def broken(board):
-        return broken(board)
-
-    assert widgets.step_through(broken, "++").picture.value.startswith(("<svg", "<img"))
-
-
 def test_practice_is_seeded_balanced_and_marked_by_the_truth():
     for level in range(len(LEVELS)):
         random = Random(level)

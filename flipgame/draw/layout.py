@@ -72,7 +72,7 @@ def fit(walk: Walk, width: float, depth: int | None = None, values: bool = False
     steps = list(islice(walk.steps(deepest), MAX_EDGES + 1))
     walk.check_no_cycle()
     last = steps[-1][0] if steps else 0
-    lines_of = cache(lambda position: _lines(label(walk.game, position)))
+    lines_of = cache(lambda position: label_lines(label(walk.game, position)))
     for level in range(last - (len(steps) > MAX_EDGES), 0 if steps else -1, -1):
         layout = Layout(walk, _nodes(walk, steps, level), level)
         _label(layout, lines_of, values)
@@ -107,7 +107,7 @@ def _label(layout: Layout, lines_of: Callable[[Position], list[str]], values: bo
             node.value = str(game.grundy(node.board))
 
 
-def _lines(text: str) -> list[str]:
+def label_lines(text: str) -> list[str]:
     """A label cut to size. Long lines lose their middles, as they often begin alike."""
     lines = text.rstrip().lstrip("\r\n").expandtabs(4).splitlines() or [""]
     if len(lines) > MAX_LINES:

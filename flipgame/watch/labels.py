@@ -4,7 +4,6 @@ A variable holds the position if, in the first call, it spelled the position tha
 given. The spelling that fitted there, such as a bitmask, then reads every other call.
 """
 
-import reprlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,17 +14,14 @@ from flipgame.english import brief
 from flipgame.game import Position
 from flipgame.rules import Board
 from flipgame.watch.recording import Run, Seen
-from flipgame.watch.scopes import UNKNOWN, Scope, as_board
+from flipgame.watch.scopes import UNKNOWN, Scope, as_board, frozen
+from flipgame.watch.subject import shown
 
 LONGEST_LABEL = 60
 ALL_ARGUMENTS = "*"
 
 # Reads a value as a position, given the one that the run began with. None if it is not one.
 Spelling = Callable[[Any, Position], Position]
-
-_REPR = reprlib.Repr()
-_REPR.maxtuple = _REPR.maxfrozenset = _REPR.maxlist = 12
-_REPR.maxstring = _REPR.maxother = LONGEST_LABEL
 
 
 @dataclass(frozen=True)
@@ -36,6 +32,17 @@ class Question:
     about: Any
     others: Scope  # the other arguments that differ from call to call
 
+    def label(self, name: Callable[[Position], str], all_verdicts: bool) -> str:
+        """The position, and the other arguments where the meaning of a value may hang on them."""
+        if self.position is None:
+            first = "…" if self.about is UNKNOWN else text_of(self.about)
+        elif all_verdicts:
+            return name(self.position)
+        else:
+            first = name(self.position)
+        rest = [f"{n}=" * n.isidentifier() + text_of(value) for n, value in self.others.items()]
+        return ", ".join([first, *rest])
+
 
 class Reader:
     """Learns from the runs where each recorded function keeps its position."""
@@ -43,7 +50,7 @@ class Reader:
     def __init__(self, runs: Sequence[Run], boards: bool) -> None:
         self.boards = boards
         self.varying: dict[str, dict[str, None]] = defaultdict(dict)
-        self.places: dict[str, tuple[str, Spelling]] = {}
+        self.place = ""  # the name of the variable that holds the position
         self.containers = {name for run in runs for call in run.calls for name in call.mutable}
         firsts: list[tuple[Run, Seen]] = []
         for run in runs:
@@ -60,7 +67,8 @@ class Reader:
         values, varying = _values(call), self.varying[call.name]
         given = [n for n, v in call.arguments.items() if v is not UNKNOWN and n in varying]
         given = given or [n for n, v in call.arguments.items() if v is not UNKNOWN][:1]
-        name, position = next(self._positions(call, start), (None, None))
+        found = (pair for pair in self._positions(call, start) if pair[1] is not None)
+        name, position = next(found, (None, None))
         if name is None and (not given or self._is_unread(call)):
             # An iterator cannot be read, so use what the call first made of it.
             made = [v for v in call.variables.values() if not isinstance(v, int)]
@@ -70,29 +78,30 @@ class Reader:
         others = [] if name == ALL_ARGUMENTS else others
         return Question(position, values[name], {n: values[n] for n in others})
 
-    def read(self, key: Any, start: Position) -> Position:
+    def read_key(self, start: Position, key: Any) -> Position:
         """The position that a memo's key spells, or None."""
-        board = as_board(key) if self.boards else None
-        return self.spelling(key, start) if board is None and self.spelling else board
+        if type(key) is tuple and self._read(key, start) is None:
+            # A cache's key may start with `self`, and a decorator's is a tuple of the arguments.
+            parts = [part for part in key if frozen(part) is not UNKNOWN]
+            key = parts[0] if len(parts) == 1 else key
+        return self._read(key, start)
+
+    def _read(self, value: Any, start: Position) -> Position:
+        board = as_board(value) if self.boards else None
+        return self.spelling(value, start) if board is None and self.spelling else board
 
     def _is_unread(self, call: Seen) -> bool:
         given = [v for name, v in call.arguments.items() if name not in ("self", "cls")]
-        return given[:1] == [UNKNOWN]
+        return bool(given) and given[0] is UNKNOWN
 
     def _positions(self, call: Seen, start: Position) -> Iterator[tuple[str, Position]]:
+        """Another function may use the same name for the position, or take a plain board."""
         values, varying = _values(call), self.varying[call.name]
-        place, spelling = self.places.get(call.name, ("", _spelled))
-        if place in values and (position := spelling(values[place], start)) is not None:
-            yield place, position
-        if not place:  # a second function, or one that is first asked about a part or a move
-            for name in [n for n in values if n in varying] if varying else call.arguments:
-                value = values[name]
-                if name in call.arguments or name in {p for p, _ in self.places.values()}:
-                    board = as_board(value) if self.boards else None
-                    if name in {p for p, _ in self.places.values()}:
-                        board = self.read(value, start)
-                    if board is not None:
-                        yield name, board
+        if self.place in values:
+            yield self.place, self._read(values[self.place], start)
+        for name, value in call.arguments.items():
+            if self.boards and (name in varying or not varying):
+                yield name, as_board(value)
 
     def _learn(self, firsts: list[tuple[Run, Seen]]) -> Spelling | None:
         if not firsts:
@@ -102,7 +111,7 @@ class Reader:
         for name in [n for n in values if n in varying or not varying]:
             for spelling in self._spellings(values[name], run.position):
                 if all(spelling(_values(c).get(name), r.position) == r.position for r, c in firsts):
-                    self.places[call.name] = name, spelling
+                    self.place = name
                     return spelling
         return None
 
@@ -119,8 +128,11 @@ class Reader:
 
 
 def text_of(value: Any) -> str:
-    """A short label for a value. It may run the reader's `__repr__`."""
-    return brief(_REPR.repr(value), LONGEST_LABEL)
+    """A short label for a value. The guard is slow, so it is kept for what needs it."""
+    parts = value if type(value) is tuple and len(value) < LONGEST_LABEL else [value]
+    if all(type(part) in (bool, str) or (type(part) is int and abs(part) < 1e99) for part in parts):
+        return brief(repr(value), LONGEST_LABEL)
+    return shown(value, LONGEST_LABEL)
 
 
 def _values(call: Seen) -> Scope:

@@ -17,27 +17,44 @@ class Filing:
     table: Table
     owners: dict[int, int] = field(default_factory=dict)  # the call that each change is about
     stored: dict[int, Change] = field(default_factory=dict)  # the entry with each call's answer
+    by_callers: bool = False  # some answers went in only after their calls had returned
 
 
-def filings(run: Run, questions: Sequence[Question]) -> Iterator[Filing]:
-    """The tables in which at least half of what was written is about a call, and an answer."""
-    keys = [_keys(question) for question in questions]
-    for table in run.tables.values():
-        filing = Filing(table)
-        written = 0
-        for number, change in enumerate(table.changes):
-            owner = None if change.value is GONE else _owner(run, keys, table, change)
-            if owner is not None and (len(table.users) > 1 or owner in table.users):
-                filing.owners[number] = owner
-                filing.stored[owner] = change
-            written += change.value is not GONE and change.step > table.born
-        pairs = {i: (c.value, run.calls[i].value) for i, c in filing.stored.items()}
-        pairs = {i: pair for i, pair in pairs.items() if run.calls[i].returned}
-        coded = _is_code([*pairs.values()])
-        filing.stored = {i: filing.stored[i] for i, p in pairs.items() if coded or _holds(*p)}
-        lasting = len(table.users) > 1 or not isinstance(table.box, set | list | bytearray)
-        if filing.stored and lasting and 2 * len(filing.owners) >= written:
-            yield filing
+def filings(runs: Sequence[Run], questions: Sequence[Sequence[Question]]) -> list[Filing]:
+    """The memos of the first run. In a short one any table may look like a memo by chance, so
+    one that was written to in another run must look like a memo there too."""
+    found = [
+        [(table, _filing(run, keys, table)) for table in run.tables.values() if table.changes]
+        for run, keys in zip(runs, ([*map(_keys, asked)] for asked in questions), strict=True)
+    ]
+    others = [pair for pairs in found[1:] for pair in pairs]
+    doubted = {t.name for t, _ in others} - {t.name for t, filing in others if filing}
+    return [filing for table, filing in found[0] if filing and table.name not in doubted]
+
+
+def _filing(run: Run, keys: list[list[Any]], table: Table) -> Filing | None:
+    """A table is a memo if at least half of what is written is about a call, and answers are."""
+    filing, written, calls = Filing(table), 0, run.calls
+    for number, change in enumerate(table.changes):
+        owner = None if change.value is GONE else _owner(run, keys, table, change)
+        if owner is not None and (len(table.users) > 1 or owner in table.users):
+            filing.owners[number] = owner
+            filing.stored[owner] = change
+        written += change.value is not GONE and change.step > table.born
+    last = {i: change for i, change in filing.stored.items() if calls[i].returned}
+    # What is written before the search is no answer: it counts visits, or it holds a place.
+    early = [
+        c.step <= calls[calls[i].children[0]].began for i, c in last.items() if calls[i].children
+    ]
+    pairs = {i: (change.value, calls[i].value) for i, change in last.items()}
+    coded = not any(early) and _is_code([*pairs.values()])
+    filing.stored = {i: last[i] for i, pair in pairs.items() if coded or _holds(*pair)}
+    scratch = len(table.users) == 1 and table.born > calls[min(table.users)].began
+    filing.by_callers = any(c.step > (calls[i].ended or 0) for i, c in filing.stored.items())
+    lasting = not scratch or isinstance(table.box, dict)
+    if filing.stored and lasting and 2 * len(filing.owners) >= written:
+        return None if early and all(early) else filing
+    return None
 
 
 def hits(run: Run, questions: Sequence[Question], found: Sequence[Filing]) -> set[int]:

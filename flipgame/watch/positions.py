@@ -2,8 +2,9 @@
 
 from numbers import Number
 
+from flipgame.boards.game import FLIP, game_and_start
 from flipgame.boards.parsing import parse_board
-from flipgame.errors import BoardError, GameError
+from flipgame.errors import BoardError
 from flipgame.game import Game, Position, hashable
 
 
@@ -14,18 +15,16 @@ def read_position(given: Position, game: Game | None = None) -> Position:
     ('+-', 7, (3, 4))
     """
     if game is not None:
-        if not isinstance(game, Game):
-            raise GameError("game= takes a Game. Make one from its moves: Game(next_positions).")
-        return hashable(given)
+        return game_and_start(given, game)[1]
     try:
         return parse_board(given)
     except BoardError:
         mistyped = isinstance(given, tuple) and {"+", "-"} & {c for c in given if type(c) is str}
         if mistyped or isinstance(given, bool) or not isinstance(given, Number | tuple):
             raise
-    return given
+    return hashable(given)
 
 
 def is_board(position: Position, game: Game | None) -> bool:
     """Is this, as `read_position` gave it, a board of the Flip Game?"""
-    return game is None and isinstance(position, str)
+    return game in (None, FLIP) and isinstance(position, str)

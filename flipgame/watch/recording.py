@@ -8,15 +8,16 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any, Literal
 
 from flipgame.game import Position
-from flipgame.watch.guard import OnReturn, Stop
-from flipgame.watch.recursion import Recursion, observe
+from flipgame.watch.guard import MAX_SECONDS, OnReturn, Stop, watch
+from flipgame.watch.recursion import Recursion, spied_on, steps_for
 from flipgame.watch.scopes import Scope, arguments, frozen, is_hashable, is_solvers, shared
 from flipgame.watch.subject import Subject
 from flipgame.watch.tables import CacheTable, Table, is_table
 
 MAX_OUTER_TABLES = 20
 MAX_NESTED = 4
-KEY = str | int | tuple | frozenset | bytes
+SECONDS_PER_CALL = 0.001
+KEY = (str, int, tuple, frozenset, bytes)
 
 Step = tuple[Literal["call", "return"], int]
 
@@ -60,11 +61,10 @@ class Run:
         outer = {name: box for _, name, box in subject.bindings if isinstance(box, dict | set)}
         outer.pop("cell_contents", None)  # the frames that use it know its name
         self._outer = dict([*outer.items()][:MAX_OUTER_TABLES])
-        self._in_hand: dict[int, Table] = {}
-        self.outcome = observe(
-            subject, position, self._on_call, _hit, _miss, calls=2 * limit, seconds=10 + limit / 2e3
-        )
-        self._open.clear()
+        with spied_on(subject, position, _hit, _miss):
+            budget, seconds = steps_for(2 * limit), MAX_SECONDS + limit * SECONDS_PER_CALL
+            self.outcome = watch(lambda: subject(position), budget, self._on_call, seconds)
+            self._last_look()  # before the memos are put back as they were found
         while self.outcome.problem and self.steps and self.calls[self.steps[-1][1]].raised:
             call = self.calls[self.steps.pop()[1]]  # the error that ended the run passed through
             call.ended, call.raised = None, False
@@ -82,8 +82,6 @@ class Run:
             self._on_cached(frame, **frame.f_locals)
         elif self._open:
             self.calls[self._open[-1][0]].route.add(code)
-        else:  # the outer function may store the last answer, and its memo is emptied afterwards
-            return self._on_outer_return if is_solvers(frame) else None
         return None
 
     def _begin(
@@ -91,7 +89,6 @@ class Run:
     ) -> Seen:
         if len(self.calls) >= self.limit:
             self.cut = True
-            self._drop_lost_tables()
             raise Stop
         index, step = len(self.calls), len(self.steps)
         parent, parents_frame = self._open[-1] if self._open else (None, None)
@@ -123,13 +120,15 @@ class Run:
         call.variables = _keys_in(frame)
         call.route |= {frame.f_lasti, *frame.f_locals}
         self._look({**frame.f_locals, **shared(frame), **self._outer}, index)
-        if not self._open:
-            self._drop_lost_tables()
 
-    def _on_outer_return(self, frame: FrameType, value: object) -> None:
-        if self.calls:
-            for table in self._in_hand.values():
-                table.look(len(self.steps), self._likely_keys())
+    def _last_look(self) -> None:
+        """Forget any table that has changed unseen, and let go of the frames."""
+        likely = self._likely_keys()
+        for table in self.tables.values():
+            if table.changes or table.born == 0:
+                table.look(len(self.steps), likely)
+        self.tables = {key: table for key, table in self.tables.items() if table.kept_up()}
+        self._open.clear()
 
     def _end(self, value: object) -> Seen:
         index, _ = self._open.pop()
@@ -164,8 +163,6 @@ class Run:
                 self.tables[id(box)] = Table(name, box, step)
             table = self.tables[id(box)]
             table.users.add(user)
-            if not self._open:
-                self._in_hand[id(box)] = table
             table.look(step, likely := likely or self._likely_keys())
 
     def _likely_keys(self) -> list[Any]:
@@ -175,12 +172,7 @@ class Run:
             call = self.calls[index]
             given = [v for name, v in call.arguments.items() if name not in call.mutable]
             keys += [*given, tuple(given), *call.variables.values()]
-        return keys
-
-    def _drop_lost_tables(self) -> None:
-        for table in self.tables.values() if self.cut else self._in_hand.values():
-            if not table.kept_up():
-                table.changes.clear()
+        return [key for key in keys if not isinstance(key, bool)]  # True would pass for 1
 
     def _name(self, code: CodeType, scope: Mapping[str, Any]) -> str:
         """The function's name. A decorator's wrapper goes by that of the function it wraps."""

@@ -2,16 +2,16 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from types import CodeType, FrameType, MethodType
 from typing import Any
 
 from flipgame.boards import checked
 from flipgame.game import Position
-from flipgame.watch.guard import OnReturn, Outcome, Stop, quiet, watch
-from flipgame.watch.scopes import arguments, as_board, is_solvers, shared
+from flipgame.watch.guard import MAX_SECONDS, OnReturn, Outcome, Stop, quiet, watch
+from flipgame.watch.scopes import arguments, as_board, frozen, is_solvers, shared
 from flipgame.watch.subject import CACHE, Subject, bind
 
 SCOUTED_CALLS = 1000
@@ -83,15 +83,23 @@ def observe(
     position: Position,
     on_call: Callable[[FrameType], OnReturn | None],
     on_hit: OnCached,
-    on_miss: OnCached | None = None,
-    *,
     calls: int = 0,
-    seconds: float = 10,
+    seconds: float = MAX_SECONDS,
 ) -> Outcome:
-    """Run the solver from cold, with steps enough for so many calls.
+    """Run the solver as quickly as it can be watched: the course's rules run unwatched."""
+    with spied_on(subject, position, on_hit):
+        return watch(lambda: subject(position), steps_for(calls), on_call, seconds, vars(checked))
 
-    A functools cache hides its hits, so each gets a spy.
-    """
+
+def steps_for(calls: int) -> int:
+    return SPARE_STEPS + STEPS_PER_CALL * calls
+
+
+@contextmanager
+def spied_on(
+    subject: Subject, position: Position, on_hit: OnCached, on_miss: OnCached | None = None
+) -> Iterator[None]:
+    """Start from cold, in silence. A functools cache hides its hits, so each gets a spy."""
 
     def spy_on(cache: Any) -> Any:
         if not hasattr(cache.__wrapped__, "__code__"):
@@ -110,7 +118,7 @@ def observe(
     def new_cache(function: Any, *settings: Any) -> Any:
         return spy_on(functools.update_wrapper(CACHE(function, *settings), function))
 
-    with subject.cold(), quiet(), ExitStack() as stack:
+    with cold(subject, position), quiet(), ExitStack() as stack:
         stack.callback(bind, subject, "solver", subject.solver)
         for owner, name, value in [*subject.bindings, (subject, "solver", subject.solver)]:
             if isinstance(value, CACHE):
@@ -122,10 +130,13 @@ def observe(
         # Caches that the solver makes as it runs, on inner functions, are built by this name.
         stack.callback(bind, functools, "_lru_cache_wrapper", CACHE)
         bind(functools, "_lru_cache_wrapper", new_cache)
-        budget = SPARE_STEPS + STEPS_PER_CALL * calls
-        # Counting is quicker with the course's rules unwatched. A recording must see them called.
-        trusted = None if on_miss else vars(checked)
-        return watch(lambda: subject(position), budget, on_call, seconds, trusted=trusted)
+        yield
+
+
+def cold(subject: Subject, position: Position) -> AbstractContextManager[bool]:
+    """Empty memos, for a solver that may take nothing but positions like this one."""
+    is_board = isinstance(position, str) and as_board(position) is not None
+    return subject.cold() if is_board else subject.cold(position)
 
 
 def _about(frame: FrameType) -> Any:
@@ -137,4 +148,4 @@ def _about(frame: FrameType) -> Any:
     lists = (value for value in shared(frame).values() if isinstance(value, list))
     board = next(filter(None, map(as_board, lists)), None)
     plain = [value for value in given if isinstance(value, int | str | tuple | frozenset | list)]
-    return board or [repr(plain[0]) if plain else frame.f_code.co_name]
+    return board or [frozen(plain[0]) if plain else frame.f_code.co_name]

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Mapping
 from numbers import Number
 from types import CodeType, FrameType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from flipgame.rules import Board
 from flipgame.watch.guard import is_readers
@@ -58,8 +58,8 @@ def frozen(value: Any, depth: int = 4) -> Any:
     if type(value).__module__ == "numpy" and getattr(value, "size", 0) <= MAX_COPIED:
         return frozen(value.tolist(), depth) if hasattr(value, "tolist") else UNKNOWN
     if not isinstance(value, tuple | list | deque | set | frozenset | bytearray | dict):
-        by_value = type(value).__hash__ not in (None, object.__hash__) and not callable(value)
-        return value if by_value and is_hashable(value) else UNKNOWN
+        by_value = cast(object, type(value).__hash__) is not object.__hash__
+        return value if by_value and not callable(value) and is_hashable(value) else UNKNOWN
     if isinstance(value, tuple | frozenset) and is_hashable(value):
         return value
     if len(value) > MAX_COPIED or not depth:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from flipgame.watch.scopes import UNKNOWN, frozen, same
 
 MAX_REREAD = 200
+MAX_COMPARED = 2_000  # two dicts are quick to compare
 GONE: Any = object()
 
 
@@ -28,28 +29,30 @@ class Table:
         self.entries: dict[Any, Any] = {}
         self.looked, self.skimmed = -1, False
         self.size = 0
-        self.blank = GONE
+        self.blank = GONE  # what a list's unused cells hold
         if isinstance(box, list | bytearray) and box:
             row = box[-1] if isinstance(box[-1], list) and box[-1] else box
-            self.blank = row[-1] if len(row) > 2 and same(row[-1], row[-2]) else GONE
+            filled = len(row) > 2 and same(row[-1], row[-2])
+            self.blank = row[-1] if filled or row[-1] is None or same(row[-1], -1) else GONE
 
     def look(self, step: int, likely: Iterable[Any] = ()) -> None:
-        """Note what has changed. A big table is only skimmed: its newest and `likely` keys."""
+        """Note what has changed. In a big table, look first or only at the `likely` keys."""
         if step == self.looked:
             return
         self.looked = step
-        if self.size <= MAX_REREAD:
-            now = self._read()
-            if not same(now, self.entries):
-                for key in self.entries | now:
-                    self.put(step, key, now.get(key, GONE))
-            return
-        self.skimmed = True
-        if isinstance(self.box, dict):
-            newest = islice(reversed(self.box), max(0, len(self.box) - len(self.entries)))
-            likely = [*reversed([*newest]), *likely]
-        for key in likely:
-            self.put(step, key, self._get(key))
+        is_dict = isinstance(self.box, dict)
+        if self.size > MAX_REREAD:
+            if is_dict:
+                newest = islice(reversed(self.box), max(0, len(self.box) - len(self.entries)))
+                likely = [*reversed([*newest]), *likely]
+            for key in likely:
+                self.put(step, key, self._get(key))
+            if not is_dict or len(self.box) > MAX_COMPARED:
+                self.skimmed = True
+                return
+        if not same(now := self._read(), self.entries):
+            for key in self.entries | now:
+                self.put(step, key, now.get(key, GONE))
 
     def put(self, step: int, key: Any, value: Any) -> None:
         if not same(self.entries.get(key, GONE), value):
@@ -68,7 +71,7 @@ class Table:
         box = self.box
         self.size = len(box)
         if isinstance(box, dict | set):
-            return dict(dict.items(box)) if isinstance(box, dict) else dict.fromkeys(box)
+            return {**box} if isinstance(box, dict) else dict.fromkeys(box)
         cells: dict[Any, Any] = dict(enumerate(box))
         if box and all(type(row) is list for row in box):
             cells = {(i, j): cell for i, row in enumerate(box) for j, cell in enumerate(row)}
@@ -81,7 +84,7 @@ class Table:
             return dict.get(found, key, GONE)
         if isinstance(found, set):
             return None if key in found else GONE
-        for index in key if isinstance(key, tuple) else [key]:
+        for index in key if isinstance(key, tuple) and len(key) == 2 else [key]:
             is_row = isinstance(found, list | bytearray)
             if not (is_row and type(index) is int and 0 <= index < len(found)):
                 return GONE
@@ -91,6 +94,9 @@ class Table:
 
 class CacheTable(Table):
     """A functools cache cannot be read, so this copy drops the least recently used entry too."""
+
+    def look(self, step: int, likely: Iterable[Any] = ()) -> None:
+        pass
 
     def use(self, step: int, key: Any, value: Any) -> None:
         self.put(step, key, value)

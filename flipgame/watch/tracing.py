@@ -6,20 +6,20 @@ A first, short run finds out which functions recurse (recursion.py). A second re
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from types import FrameType
 from typing import Any
 
 from flipgame.arguments import whole_number
+from flipgame.boards.game import FLIP
 from flipgame.errors import TooBigError
-from flipgame.game import Game, Position, label
+from flipgame.game import Game, Position, label, options
 from flipgame.watch import memos, verdicts
 from flipgame.watch.guard import Stop, run_guarded
-from flipgame.watch.labels import Question, Reader, text_of
+from flipgame.watch.labels import Reader, text_of
 from flipgame.watch.positions import is_board, read_position
-from flipgame.watch.recording import Run, Step
-from flipgame.watch.recursion import Recursion, find_recursion, observe
-from flipgame.watch.scopes import UNKNOWN, as_board, frozen
+from flipgame.watch.recording import Run, Seen, Step
+from flipgame.watch.recursion import Recursion, find_recursion, observe, steps_for
 from flipgame.watch.subject import Subject, verdict
 from flipgame.watch.tables import GONE
 
@@ -30,7 +30,7 @@ LONGEST_SAMPLE = 30
 # first move is tried, and lopsided, so a bitmask shows which end is which.
 KNOWN_BOARD = "-+++++++++--"
 KNOWN_CALLS = 150
-STEPS_PER_LABEL = 20_000
+WON = (True, False)  # the results of a call and of its last move, when it may stop early
 
 
 @dataclass
@@ -38,7 +38,8 @@ class Call:
     """One call of `function`, which gave `value`.
 
     `result` is that value as a verdict for the player to move, and None unless it is known to be
-    one. `hit`: a memo answered it. `stored`: its answer went into a memo.
+    one. `hit`: a memo answered it. `stored`: its answer went into a memo. `skipped`: the moves
+    that it left untried, once it had found a win.
     """
 
     parent: int | None
@@ -50,6 +51,7 @@ class Call:
     value: Any = None
     function: str = ""
     raised: bool = False
+    skipped: int = 0
     shown_value: str = field(default="", repr=False)
 
 
@@ -98,8 +100,9 @@ class Trace:
     complete: bool = True
     problem: str | None = None
     note: str | None = None
+    label: str = field(default="", repr=False)
     memos: list[Memo] = field(default_factory=list, repr=False)
-    game: Game | None = field(default=None, repr=False)
+    game: Game | None = field(default=None, repr=False)  # None for a bare number or tuple
 
 
 def trace(solver: object, board: Position, limit: int = 2000, *, game: Game | None = None) -> Trace:
@@ -112,40 +115,23 @@ def trace(solver: object, board: Position, limit: int = 2000, *, game: Game | No
     board, limit = read_position(board, game), max(1, whole_number(limit, "A limit"))
     if limit > MAX_TRACED:
         raise TooBigError(f"A trace holds at most {MAX_TRACED:,} calls. Use count_calls.")
-    subject, boards = Subject(solver), is_board(board, game)
+    subject, game = Subject(solver), FLIP if is_board(board, game) else game
     recursion = find_recursion(subject, _samples(board, game))
     runs = [run := Run(subject, board, recursion, limit)]
-    if boards:
-        runs.append(Run(subject, KNOWN_BOARD, recursion, KNOWN_CALLS * bool(run.calls) or 1))
-    reader = Reader(runs, boards)
-    asked = [[reader.question(call, each.position) for call in each.calls] for each in runs]
-    found = list(memos.filings(run, asked[0]))
-    hits = memos.hits(run, asked[0], found)
-    stored = {index for filing in found for index in filing.stored}
-    results = verdicts.results(subject, runs, asked)
-    all_verdicts = all(r is not None for r, c in zip(results, run.calls, strict=True) if c.returned)
-
-    record = Trace(board, subject.name, steps=run.steps, game=game)
-    name = partial(_named, boards, game)
-    for i, (seen, question) in enumerate(zip(run.calls, asked[0], strict=True)):
-        call = Call(seen.parent, question.position, _label(question, name, all_verdicts))
-        call.function = seen.name if seen.name.isidentifier() else subject.name
-        call.result, call.hit, call.stored = results[i], i in hits, i in stored
-        call.value, call.raised = seen.value, seen.raised
-        call.shown_value = _text(seen.value) if seen.returned else ""
-        record.calls.append(call)
-    record.memos = [_memo(filing, partial(reader.read, start=board), name) for filing in found]
+    if game is FLIP and run.calls:
+        runs.append(Run(subject, KNOWN_BOARD, recursion, KNOWN_CALLS))
+    record = Trace(board, subject.name, steps=run.steps, label=_named(game, board), game=game)
+    _read(record, subject, runs)
     answer, record.problem = verdict(run.outcome)
     record.complete = not run.outcome.problem
     if run.cut:
-        smaller = "shorter board" if boards else "smaller position"
-        record.problem = f"The record stops at {limit:,} calls. Try a {smaller}."
+        record.problem = f"The record stops at {limit:,} calls. Try a {_smaller(board, game)}."
+    root = Call(None, board, record.label, answer, function=subject.name)
+    if record.complete:
+        root.value, root.shown_value = run.outcome.value, text_of(run.outcome.value)
     if len(run.tops) != 1:
-        value = run.outcome.value
-        root = Call(None, board, name(board), answer, value=value, function=subject.name)
-        root.shown_value = _text(value) if record.complete else ""
         _add_root(record, root)
-    record.note = _note(record, recursion)
+    record.note = _note(record, recursion, root)
     return record
 
 
@@ -174,10 +160,10 @@ def count_calls(solver: object, board: Position, *, game: Game | None = None) ->
         if count > MAX_CALLS:
             raise Stop
 
-    outcome = observe(subject, board, on_call, on_hit, calls=MAX_CALLS, seconds=60)
+    outcome = observe(subject, board, on_call, on_hit, MAX_CALLS, seconds=60)
     if outcome.gave_up or outcome.error is RecursionError:
         why = f"It passed the limit of {MAX_CALLS:,}." if count > MAX_CALLS else outcome.problem
-        smaller = "shorter board" if is_board(board, game) else "smaller position"
+        smaller = _smaller(board, game)
         raise TooBigError(f"Too many calls of {subject.name} to count: try a {smaller}. {why}")
     if outcome.problem:
         raise ValueError(f"The calls of {subject.name} cannot be counted. {outcome.problem}")
@@ -192,43 +178,66 @@ def _samples(position: Position, game: Game | None) -> Iterator[Position]:
         yield position
 
 
-def _text(value: Any) -> str:
-    """A label for any value. The reader's own `__repr__` runs under guard."""
-    if isinstance(value, int | str | None):
-        return text_of(value)
-    return run_guarded(text_of, value, budget=STEPS_PER_LABEL).value or type(value).__name__
+def _smaller(position: Position, game: Game | None) -> str:
+    return "shorter board" if is_board(position, game) else "smaller position"
 
 
-def _named(boards: bool, game: Game | None, position: Position) -> str:
-    if game is None:
-        return str(position) if boards else _text(position)
-    outcome = run_guarded(label, game, position, budget=STEPS_PER_LABEL)
-    return _text(position) if outcome.problem else str(outcome.value)
+def _read(record: Trace, subject: Subject, runs: list[Run]) -> None:
+    """Fill in the calls and the memos of the first run. The others are more evidence."""
+    run, reader = runs[0], Reader(runs, record.game is FLIP)
+    asked = [[reader.question(call, each.position) for call in each.calls] for each in runs]
+    found = memos.filings(runs, asked)
+    hits = memos.hits(run, asked[0], found)
+    stored = {index for filing in found for index in filing.stored}
+    results = verdicts.results(subject, runs, asked)
+    all_verdicts = all(r is not None for r, c in zip(results, run.calls, strict=True) if c.returned)
+    name = cache(partial(_named, record.game))
+    for i, (seen, question) in enumerate(zip(run.calls, asked[0], strict=True)):
+        call = Call(seen.parent, question.position, question.label(name, all_verdicts))
+        call.function = seen.name if seen.name.isidentifier() else subject.name
+        call.result, call.hit, call.stored = results[i], i in hits, i in stored
+        call.value, call.raised = seen.value, seen.raised
+        call.shown_value = text_of(seen.value) if seen.returned else ""
+        record.calls.append(call)
+    record.memos = [_memo(filing, partial(reader.read_key, record.board), name) for filing in found]
+    # A caller that stores answers may also look them up, and so try a move with no call.
+    if record.game and not any(filing.by_callers for filing in found):
+        budget = steps_for(len(run.calls))
+        skips = run_guarded(_skips, record.game, record.calls, run.calls, budget=budget).value
+        for index, count in (skips or {}).items():
+            record.calls[index].skipped = count
 
 
-def _label(question: Question, name: Callable[[Position], str], all_verdicts: bool) -> str:
-    """The position, and the other arguments where the meaning of the value may hang on them."""
-    known = question.position is not None
-    first = "…" if question.about is UNKNOWN else _text(question.about)
-    others = {} if known and all_verdicts else question.others
-    rest = [f"{n}={_text(v)}" if n.isidentifier() else _text(v) for n, v in others.items()]
-    return ", ".join([name(question.position) if known else first, *rest])
+def _skips(game: Game, calls: list[Call], seen: list[Seen]) -> dict[int, int]:
+    """The moves left after each first win, if the solver gives a call to every move it tries."""
+    skips = {}
+    for index, call in enumerate(calls):
+        if call.result is not None and (children := [calls[i] for i in seen[index].children]):
+            tried, moves = {child.board for child in children}, set(options(game, call.board))
+            if tried - moves or (moves - tried and (call.result, children[-1].result) != WON):
+                return {}
+            skips[index] = len(moves - tried)
+    return skips
+
+
+def _named(game: Game | None, position: Position) -> str:
+    if game is FLIP:
+        return str(position)
+    named = game and run_guarded(label, game, position).value
+    return text_of(position) if named is None else str(named)
 
 
 def _memo(
     filing: memos.Filing, read: Callable[[Any], Position], name: Callable[[Position], str]
 ) -> Memo:
     table, history = filing.table, []
-    for number, (step, key, value) in enumerate(table.changes):
-        # A cache's key starts with `self`, and a decorator's is a tuple of the arguments.
-        parts = [p for p in key if frozen(p) is not UNKNOWN] if type(key) is tuple else [key]
-        inner = read(key) is None and len(parts) == 1 and as_board(parts[0]) is not None
-        board = read(parts[0] if inner else key)
-        words = _text(key) if board is None else name(board)
-        shown = "" if value is GONE or isinstance(table.box, set) else _text(value)
-        owner = filing.owners.get(number)
-        is_answer = owner is not None and filing.stored.get(owner) is table.changes[number]
-        history.append(Entry(step, key, value, board, words, shown, owner if is_answer else None))
+    answers = {id(change): index for index, change in filing.stored.items()}
+    for change in table.changes:
+        step, key, value = change
+        board = read(key)
+        words = text_of(key) if board is None else name(board)
+        shown = "" if value is GONE or isinstance(table.box, set) else text_of(value)
+        history.append(Entry(step, key, value, board, words, shown, answers.get(id(change))))
     return Memo(table.name, table.born, table.users, history)
 
 
@@ -248,10 +257,15 @@ def _add_root(record: Trace, root: Call) -> None:
         ]
 
 
-def _note(record: Trace, recursion: Recursion) -> str | None:
+def _note(record: Trace, recursion: Recursion, root: Call) -> str | None:
+    top = record.calls[0]
     if recursion.cycle and not recursion.recorded:
         return f"{record.name} recurses through a generator, whose calls are not recorded."
-    if not recursion.cycle and record.complete:
-        where = "" if is_board(record.board, record.game) else " on this position"
+    if not record.complete:
+        return None
+    if not recursion.cycle:
+        where = "" if record.game is FLIP else " on this position"
         return f"{record.name} does not recurse{where}, so there is just one call to show."
+    if top.result is None and top.shown_value != root.shown_value:
+        return f"{record.name} itself then returns {root.shown_value}."
     return None

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from flipgame.watch.guard import run_guarded
 from flipgame.watch.labels import Question
 from flipgame.watch.recording import Run, Seen
+from flipgame.watch.recursion import cold
 from flipgame.watch.subject import Subject, is_answer, verdict
 
 MAX_ASKED_AGAIN = 8
@@ -84,7 +85,7 @@ def _answers_alike_afresh(
         if call.name == name and call.depth % 2 and call.returned and question.position is not None
     }
     agreed = set()
-    with subject.cold():
+    with cold(subject, runs[0].position):
         for position, said in [*asked][:: len(asked) // MAX_ASKED_AGAIN + 1]:
             subject.reset()
             answer, _ = verdict(run_guarded(subject, position, budget=STEPS_TO_ASK_AGAIN))

@@ -1,34 +1,38 @@
 """Step through the calls of a recursive solver."""
 
+from collections import Counter
 from html import escape
 
 import ipywidgets as w
-from matplotlib.figure import Figure
 
-from flipgame.boards.parsing import BoardLike
 from flipgame.draw import searches
-from flipgame.draw.figures import figure_of
-from flipgame.draw.marks import verdict
-from flipgame.english import counted
+from flipgame.draw.sheet import Sheet
+from flipgame.english import brief
 from flipgame.errors import TooBigError
+from flipgame.game import Game, Position
+from flipgame.watch.positions import is_board, read_position
 from flipgame.watch.tracing import Call, Trace
 from flipgame.widgets.board_input import BoardInput
+from flipgame.widgets.position_input import PositionInput
 from flipgame.widgets.shell import Picture, Shell, button, snug, watched
 
 ROWS = 24
-MEMO_ENTRIES = 12
+MAX_STACK = 12
+STILL_STEP = 14
 
 
-def step_through(solver: object, board: BoardLike = "++++++", *, beside: object = None) -> w.Widget:
+def step_through(
+    solver: object, board: Position = "++++++", *, beside: object = None, game: Game | None = None
+) -> w.Widget:
     """Watch a solver's tree, call stack and memo, a step at a time, with another `beside` it."""
-    return Stepper([solver, beside], board)
+    return Stepper([solver, beside], read_position(board, game), game)
 
 
 class Stepper(Shell):
-    def __init__(self, solvers: list[object], board: BoardLike) -> None:
-        self.solvers = solvers
+    def __init__(self, solvers: list[object], start: Position, game: Game | None) -> None:
+        self.solvers, self.game = solvers, game
         self.recordings: list[Trace] = []
-        self.input = BoardInput(board, self.restart)
+        self.input = (BoardInput if is_board(start, game) else PositionInput)(start, self.restart)
         self.step = watched(w.IntSlider(1, 1, description="Step", **snug("320px")), self._show)
         self.player = w.Play(1, 1, interval=900, show_repeat=False)
         w.jslink((self.player, "value"), (self.step, "value"))
@@ -36,60 +40,81 @@ class Stepper(Shell):
         controls = [button("Back", lambda: self._go(-1)), button("Forward", lambda: self._go(1))]
         parts = [self.input, w.HBox([*controls, self.player, self.step]), self.status, self.picture]
         super().__init__("step", parts, self._still_picture)
-        self.restart()
+        self.attempt(self.restart)
+
+    def interrupted(self) -> str:
+        self.player.playing = False
+        return "Press Forward to go on."
 
     def restart(self) -> None:
-        self.recordings = []
-        self.step.value = 1
-        try:
-            self.recordings = searches.record(self.solvers, self.input.board)
-        except TooBigError as error:
-            self.status.value, self.picture.value = escape(str(error)), ""
-        self.step.max = self.player.max = max([1, *(len(r.steps) for r in self.recordings)])
-        self._show()
+        self.recordings, self.player.playing = [], False
+        self.status.value = self.picture.value = ""
+        self._go(-self.step.max)
 
     def _go(self, steps: int) -> None:
+        before = self.step.value
         self.step.value += steps
+        if self.step.value == before:  # or else the slider has shown it already
+            self._show()
 
-    def _still_picture(self) -> Figure:
-        recordings = self.recordings or searches.record(self.solvers, self.input.board)
-        return figure_of(searches.picture(recordings, min(self.step.max // 2, 14), ROWS))
+    def _recorded(self) -> list[Trace]:
+        if not self.recordings:
+            self.recordings = searches.record(self.solvers, self.input.value, self.game)
+            self.step.max = self.player.max = max(len(r.steps) for r in self.recordings)
+        return self.recordings
+
+    def _still_picture(self) -> Sheet:
+        recordings = self._recorded()
+        return searches.picture(recordings, min((self.step.max + 1) // 2, STILL_STEP), ROWS)
 
     def _show(self) -> None:
-        if self.recordings:
-            columns = "".join(
-                f'<div style="flex:1;min-height:4.5em">{_told(recording, self.step.value)}</div>'
-                for recording in self.recordings
-            )
-            self.status.value = f'<div style="display:flex;gap:1em;max-width:900px">{columns}</div>'
-            self.picture.show(
-                lambda: figure_of(searches.picture(self.recordings, self.step.value, ROWS))
-            )
+        try:
+            recordings = self._recorded()
+        except TooBigError as error:
+            self.status.value = escape(str(error))
+            self.step.max = self.player.max = 1
+            return
+        columns = "".join(
+            f'<div style="flex:1;min-height:4.5em">{_told(recording, self.step.value)}</div>'
+            for recording in recordings
+        )
+        self.status.value = f'<div style="display:flex;gap:1em;max-width:900px">{columns}</div>'
+        self.picture.show(lambda: searches.picture(recordings, self.step.value, ROWS))
 
 
 def _told(recording: Trace, steps: int) -> str:
-    """What has just happened, the call stack and the memo, as HTML."""
-    if not recording.steps:
-        return escape(recording.problem or "No call was recorded.")
+    """What has just happened, the call stack, and any memo that is not shared, as HTML."""
     now = searches.moment(recording, steps)
     call = recording.calls[now.latest]
+    entries = [e for m in recording.memos for e in m.history if e.step == steps - 1]
+    stored = [entry.call for entry in entries if entry.call is not None and steps > 1]
+    value = escape(call.shown_value)
     if now.latest in now.stack:
         event = f"asks about {_code(call)}."
+    elif call.raised:
+        event = f"raises an error on {_code(call)}."
     elif call.hit:
-        event = f"finds {_code(call)} in the memo: {call.result}."
+        event = f"finds {_code(call)} in the memo: {value}."
     else:
-        event = f"answers {call.result} for {_code(call)}{', and stores it' * call.stored}."
-    if steps >= len(recording.steps):
+        verb = "returns" if call.result is None else "answers"
+        event = f"{verb} {value} for {_code(call)}{', and stores it' * (now.latest in stored)}."
+    for index in stored:
+        if index != now.latest and index not in now.stack:
+            event += f" The answer for {_code(recording.calls[index])} has been stored."
+    if now.steps is None:
         event += " Finished." if recording.complete else " The recording stops here."
-    stack = " → ".join(_code(recording.calls[i]) for i in now.stack[-30:]) or "empty"
-    lines = [f"<b>{escape(recording.name)}</b> {event}", f"Call stack: {stack}"]
-    if any(call.stored for call in recording.calls):
-        stored = [recording.calls[i] for i in now.returned if recording.calls[i].stored]
-        entries = [f"{_code(c)}&nbsp;{verdict(bool(c.result))}" for c in stored[-MEMO_ENTRIES:]]
-        earlier = "… " * (len(stored) > MEMO_ENTRIES)
-        lines.append(f"Memo, {counted(len(stored), 'answer')}: {earlier}{', '.join(entries)}")
+    stack = [_code(recording.calls[i]) for i in now.stack[-MAX_STACK:]]
+    stack = ["…"] * (len(now.stack) > MAX_STACK) + stack
+    lines = [
+        f"<b>{escape(call.function)}</b> {event}",
+        f"Call stack: {' → '.join(stack) or 'empty'}",
+    ]
+    private = Counter(memo.name for memo in recording.memos if len(memo.users) == 1)
+    for name in (name for name, count in private.items() if count > 1):
+        lines.append(f"Each call has a new <code>{escape(name)}</code>, so nothing is shared.")
     return "<br>".join(lines)
 
 
 def _code(call: Call) -> str:
-    return f'<code style="white-space:nowrap">{escape(call.label)}</code>'
+    label = brief(" / ".join(call.label.strip().splitlines()), 60) or "''"
+    return f'<code style="white-space:nowrap">{escape(label)}</code>'
