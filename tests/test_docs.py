@@ -15,7 +15,7 @@ def read(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/package.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/package.md", "docs/pictures.md"])
 def test_examples_give_what_they_show(page):
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", read(page), re.DOTALL))
     test = doctest.DocTestParser().get_doctest(examples, {}, page, page, 0)
@@ -25,6 +25,9 @@ def test_examples_give_what_they_show(page):
 
 @pytest.mark.parametrize("module", MODULES)
 def test_every_public_name_is_in_the_manual(module):
-    code = re.findall(r"(?<!`)`([^`\n]+)`", read("docs/package.md") + read("docs/judge.md"))
+    code = re.findall(
+        r"(?<!`)`([^`\n]+)`",
+        "".join(read(f"docs/{page}.md") for page in ("package", "pictures", "judge")),
+    )
     named = set(re.findall(r"\w+", " ".join(code)))
     assert set(import_module(f"flipgame{module}").__all__) <= named

@@ -16,7 +16,7 @@ def named(board: Board) -> str:
         return counted(len(board), "plus")
     lengths = rules.runs(board)
     if 0 < len(lengths) <= 4:
-        return f"a board with runs of {listed(lengths)}"
+        return f"a board with {'runs' if lengths[1:] else 'a run'} of {listed(lengths)}"
     return f"a board of {len(board):,} cells"
 
 

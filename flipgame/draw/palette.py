@@ -41,7 +41,7 @@ def mixed(first: str, second: str, share: float) -> str:
 # Each colour's stand-in on dark paper, where ink is white: strong colours pale, and tints deepen.
 DARK = {
     **{SOFT_INK: "#BDBDBD", FAINT: "#5A5A5A", MINUS: "#3A3A3A", FLIPPED: "#7A7000"},
-    **{WIN: "#56B0E8", LOSS: "#F29552", REPEAT: "#E591C3", ACTIVE: "#4CC9A4"},
+    **{WIN: "#70A4FF", LOSS: "#F29552", REPEAT: "#E591C3", ACTIVE: "#4CC9A4"},
     **{WIN_TINT: "#173A52", REPEAT_TINT: "#47203A", ACTIVE_TINT: "#12402F"},
     **{tint: mixed(tint, "#000000", 0.52) for tint in _VALUES},
 }
