@@ -2,6 +2,8 @@
 
 import gc
 import re
+import subprocess
+import sys
 from functools import reduce
 from itertools import count, pairwise
 from operator import xor
@@ -348,3 +350,34 @@ def test_an_argument_that_cannot_be_read_is_refused_in_our_words(make, argument)
 def test_numpys_numbers_are_numbers():
     assert widgets.practice(np.int64(1)).board == widgets.practice(1).board
     assert "In rows of 34, 97%" in widgets.wrap(np.int8(34)).picture.value
+
+
+WITHOUT_THE_HEAVY_PACKAGES = """
+import sys
+sys.modules.update(dict.fromkeys(["matplotlib", "numpy", "PIL"]))  # importing these now fails
+from flipgame import SOLVERS, Game, widgets
+
+arguments = {"step_through": [SOLVERS["memoized"]], "race": ["++++"]}
+made = [getattr(widgets, name)(*arguments.get(name, [])) for name in widgets.__all__]
+made += [make(3, game=Game(range)) for make in (widgets.play, widgets.explore)]
+made += [widgets.invent("0.6"), widgets.calculator("+" * 300)]
+for widget in made:
+    assert "image/svg+xml" in widget._repr_mimebundle_()[0], widget
+    for button in widget._buttons():
+        button.click()
+        for part in (widget.notice, getattr(widget, "picture", widget.notice)):
+            if "not installed" in part.value:
+                print(button.description, part.value)
+"""
+
+
+def test_only_charts_and_long_tables_need_matplotlib_or_numpy():
+    run = subprocess.run(
+        [sys.executable, "-c", WITHOUT_THE_HEAVY_PACKAGES], capture_output=True, encoding="utf-8"
+    )
+    assert (run.returncode, run.stderr) == (0, "")
+    assert run.stdout.splitlines() == [
+        "growth <i>No picture. This needs the package matplotlib, which is not installed.</i>",
+        "size 10,000 This needs the package numpy, which is not installed.",
+        "size 30,000 This needs the package numpy, which is not installed.",
+    ]

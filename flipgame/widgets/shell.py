@@ -54,18 +54,21 @@ class Shell(w.VBox):
     def dimmed(self) -> bool:
         return "flipgame-stale" in self._dom_classes
 
-    def respond(self, control: w.Widget, action: Action) -> None:
+    def respond(self, control: w.Widget, action: Action, row: w.HBox | None = None) -> None:
         """Do what a control asks. An interrupt ends here, since there is no cell for it to stop."""
         if self._busy:  # one control has set another
             action()
             return
-        before = self._buttons()
+        before = [part for part in _within(self) if isinstance(part, w.Button)]
         try:
             self.attempt(action)
         except KeyboardInterrupt:
             self.notice.say(self.interrupted(), "Stopped.")
             mark(self, stale=True)
-        self._keep_focus(control, before)
+        if control in before:
+            place = before.index(control)
+            siblings = reversed(row.children if row else ())
+            self._focus_first([control, *siblings, *before[place:], *reversed(before)])
 
     def attempt(self, action: Action) -> None:
         """Do some work. If it is refused, say why and leave the results dim."""
@@ -89,14 +92,12 @@ class Shell(w.VBox):
     def _buttons(self) -> list[w.Button]:
         return [part for part in _within(self) if isinstance(part, w.Button) and not part.disabled]
 
-    def _keep_focus(self, control: w.Widget, before: list[w.Button]) -> None:
-        """A button that goes, or is disabled, hands the keyboard to its nearest neighbour."""
-        after = set(self._buttons())
-        if control in before and control not in after:
-            place = before.index(control)
-            nearest = [*reversed(before[:place]), *before[place:]]
-            if heir := next((other for other in nearest if other in after), None):
-                heir.focus()
+    def _focus_first(self, heirs: list[w.Button]) -> None:
+        """A button that goes, or is disabled, would take the keyboard's place with it."""
+        usable = set(self._buttons())
+        heir = next((made for made in heirs if made in usable), heirs[0])
+        if heir is not heirs[0]:
+            heir.focus()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data = super()._repr_mimebundle_(**options)
@@ -233,10 +234,10 @@ def watched(control: w.Widget, action: Action) -> Any:
     return control
 
 
-def respond(control: w.Widget, action: Action, owner: w.Widget | None = None) -> None:
-    """Act within the frame. A control made later than the frame names an `owner` that was not."""
-    if shell := getattr(owner or control, "shell", None):
-        shell.respond(control, action)
+def respond(control: w.Widget, action: Action, row: ButtonRow | None = None) -> None:
+    """Act within the frame. For a button in a `row`, which may be new, the row knows the frame."""
+    if shell := getattr(row or control, "shell", None):
+        shell.respond(control, action, row)
     else:
         action()
 
