@@ -11,7 +11,7 @@ from widget_user import pick, said
 
 from flipgame import BoardError, Game, GameError, widgets
 from flipgame.watch import games
-from flipgame.widgets.position_input import PositionInput, read_position
+from flipgame.widgets.position_input import PositionInput, read_literal
 
 
 def take_a_square(n):
@@ -197,7 +197,7 @@ def test_what_is_no_game_or_no_position_is_refused(make):
     "position", [21, -3, (3, (4, None)), "a b", True, frozenset(), (frozenset({(0, 1)}), 2)]
 )
 def test_a_position_is_typed_as_it_prints(position):
-    assert read_position(f" {position!r} ") == position
+    assert read_literal(f" {position!r} ") == position
 
 
 @pytest.mark.parametrize(
@@ -211,7 +211,7 @@ def test_a_position_is_typed_as_it_prints(position):
 )
 def test_what_is_no_small_literal_is_refused_and_never_run(text, capsys):
     with pytest.raises(BoardError):
-        read_position(text)
+        read_literal(text)
     assert capsys.readouterr() == ("", "")
 
 

@@ -27,15 +27,13 @@ class PositionInput(Entry):
     def _position(self, text: str) -> Position:
         if text.strip() in ("", self._spelled):  # it need not be a literal
             return self._start
-        return read_position(
-            text, max([MAX_NUMBER, *map(int, re.findall("[0-9]+", self._spelled))])
-        )
+        return read_literal(text, max([MAX_NUMBER, *map(int, re.findall("[0-9]+", self._spelled))]))
 
 
-def read_position(text: str, largest: int = MAX_NUMBER) -> Position:
+def read_literal(text: str, largest: int = MAX_NUMBER) -> Position:
     """The literal in the text. Python has none for a frozenset, so that is read as it prints.
 
-    >>> read_position("(3, 'x')"), read_position("frozenset({(0, 1)})")
+    >>> read_literal("(3, 'x')"), read_literal("frozenset({(0, 1)})")
     ((3, 'x'), frozenset({(0, 1)}))
     """
     if len(text) > MAX_LETTERS:

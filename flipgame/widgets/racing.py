@@ -38,22 +38,22 @@ class Race(Shell):
             return
         board, results = self.input.board, {}
         mark(self.picture, stale=True)
+        self.progress.layout.visibility = "visible"
         for done, (name, solver) in enumerate(self.solvers.items()):
             self.progress.value = done
             self.status.say(f"Running {name}…")
             results[name] = measure(solver, board, self.budget.value)
-        self.progress.value = len(results)
+        self.progress.layout.visibility = "hidden"
         self.board, self.win, self.results = board, can_win(board), results
         self._announce()
         self.picture.show(self._sheet)
 
     def interrupted(self) -> str:
-        done = self.progress.value
         self._await_start()
-        return f"The race was cut short after {done} of {len(self.solvers)} solvers."
+        return f"The race was cut short after {self.progress.value} of {len(self.solvers)} solvers."
 
     def _await_start(self) -> None:
-        self.progress.value = 0
+        self.progress.layout.visibility = "hidden"
         self.status.say("Press Race to run the solvers.")
         mark(self.picture, stale=True)
 
