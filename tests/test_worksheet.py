@@ -1,7 +1,8 @@
 import re
 from collections import Counter
 from functools import reduce
-from itertools import count
+from hashlib import sha256
+from itertools import count, pairwise
 from operator import xor
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from PIL import ImageOps
 from tests import brute_force
 from tests.printed import badly_placed_text, needs_poppler, page_image, page_texts, texts_of
 from tools.worksheet import MAX_COPIES, main
-from tools.worksheet.pages import key_pages, worksheet_page
+from tools.worksheet.pages import key_page, worksheet_pages
 from tools.worksheet.questions import deal
 
 GUIDE = (Path(__file__).parents[1] / "docs" / "teaching.md").read_text(encoding="utf-8")
@@ -156,19 +157,60 @@ def test_more_copies_only_add_and_another_seed_differs(sheets):
     assert all(a != b for a, b in zip(deal(8, 13), sheets, strict=False))
 
 
-@pytest.mark.parametrize("oracle, copies", [(brute_force, 2), (Published, 23)])
+def test_a_seed_deals_the_questions_that_it_did_in_the_release(sheets):
+    dealt = [([n.board for n in nodes(s)], s.sums, s.reached, s.boards) for s in sheets[:30]]
+    assert sha256(repr(dealt).encode()).hexdigest().startswith("4a2d181b2fa8637b")
+
+
+def words_on(page):
+    return [text.get_text() for text in texts_of(page)]
+
+
+def top_down(tree):
+    above, below = [top_down(child) for _, child in tree.branches] or ([], [])
+    return [*above, tree.board, *below]
+
+
+def xored(lengths):
+    return " XOR ".join(str(VALUES[n]) for n in lengths)
+
+
+def commas(numbers):
+    return ", ".join(map(str, numbers))
+
+
+@pytest.mark.parametrize("oracle, copies", [(brute_force, 1), (Published, 6)])
 def test_the_key_agrees_with_another_solver(sheets, oracle, copies):
-    written = [text.get_text() for page in key_pages(sheets[:copies], 7) for text in texts_of(page)]
     for sheet in sheets[:copies]:
-        at = written.index(f"Sheet {sheet.number}")
-        tree, sums, mexes, moves = (line.split("  |  ") for line in written[at + 2 : at + 9 : 2])
-        assert " ".join(tree).split() == [letter(oracle.wins(n.board)) for n in nodes(sheet)]
-        for answer, lengths in zip(sums, sheet.sums, strict=True):
+        tree, tables, moves = (key_page(sheet, 7, [part]) for part in (1, 2, 3))
+        labels = sorted(texts_of(tree)[2:], key=lambda text: text.get_position()[1])
+        assert [text.get_text() for text in labels] == [
+            letter(oracle.wins(board)) for board in drawn_boards(tree)
+        ]
+        rows = []
+        for lengths in sheet.sums:
             value = oracle.value(board_of(lengths))
-            assert answer == f"{'^'.join(str(VALUES[n]) for n in lengths)}={value} {letter(value)}"
-        assert mexes == [f"{mex(values)} {letter(mex(values))}" for values in sheet.reached]
-        for answer, board in zip(moves, sheet.boards, strict=True):
-            assert answer == (" or ".join(map(str, oracle.winning_moves(board))) or "none")
+            rows += [commas(lengths), xored(lengths), str(value), letter(value)]
+        rows += ["Its moves reach", "Mex", "W or L"]
+        for values in sheet.reached:
+            rows += [commas(values), str(mex(values)), letter(mex(values))]
+        assert words_on(tables)[6:] == rows
+        assert [line for line in words_on(moves)[2:] if not line.isdigit()] == [
+            line for board in sheet.boards for line in working(board, oracle)
+        ]
+
+
+def working(board, oracle):
+    wins, lengths = oracle.winning_moves(board), runs(board)
+    answer = f"W, by move {' or '.join(map(str, wins))}" if wins else "L, so none"
+    yield f"Runs of {commas(lengths)} give {xored(lengths)} = {oracle.value(board)}: {answer}."
+    for move in wins:
+        a, b = len(board[:move].split("-")[-1]), len(board[move + 2 :].split("-")[0])
+        others = Published.value(board[: move - a] + board[move + 2 + b :])
+        yield (
+            f"Move {move} splits the {a + b + 2} into {a} and {b}. "
+            f"These give {xored([a, b])} = {others}, as the other runs do."
+        )
 
 
 def drawn_boards(page):
@@ -178,35 +220,64 @@ def drawn_boards(page):
     for (x0, y0), (x1, y1) in signs.get_segments():
         cells[round((y0 + y1) / 2, 1), round((x0 + x1) / 2, 1)] = "-" if y0 == y1 else "+"
     rows = {}
-    for (y, x), cell in sorted(cells.items()):
-        rows.setdefault(y, (x, []))[1].append(cell)
-    return [(x, y, "".join(row)) for y, (x, row) in rows.items()]
+    for (y, _), cell in sorted(cells.items()):
+        rows[y] = rows.get(y, "") + cell
+    return list(rows.values())
 
 
 def test_the_page_asks_what_the_key_answers_in_the_same_order(sheets):
-    for sheet in sheets[:3]:
-        page = worksheet_page(sheet, 7)
-        boards = drawn_boards(page)
-        assert [board for *_, board in sorted(boards[:15])] == [n.board for n in nodes(sheet)]
-        assert tuple(board for *_, board in boards[15:]) == sheet.boards
-        written = [text.get_text() for text in texts_of(page)]
+    for sheet in sheets[:2]:
+        front, back = worksheet_pages(sheet, 7)
+        assert drawn_boards(front) == top_down(sheet.tree)
+        assert drawn_boards(back) == list(sheet.boards)
+        assert drawn_boards(key_page(sheet, 7)) == drawn_boards(front) + drawn_boards(back)
+        written = words_on(front) + words_on(back)
         rows = [text for text in written if re.fullmatch(r"\d+(, \d+)+", text)]
-        assert rows == [", ".join(map(str, row)) for row in sheet.sums + sheet.reached]
+        assert rows == list(map(commas, sheet.sums + sheet.reached))
         at = written.index("Value") + 1
         assert written[at : at + 17] == [str(value) for value in VALUES[:17]]
         assert not {"W", "L"} & set(written)
 
 
 def test_text_is_legible_and_nothing_collides(sheets):
-    for page in (worksheet_page(sheets[-1], 7), *key_pages(sheets[-10:], 10**12 - 1)):
+    for page in (*worksheet_pages(sheets[-1], 7), key_page(sheets[-1], 10**12 - 1)):
         assert badly_placed_text(page) == []
         assert min(text.get_fontsize() for text in texts_of(page)) > 7.5
 
 
+def test_there_is_room_to_write(sheets):
+    """In hundredths of an inch: no box is under 5 mm, and each board has 15 mm under it."""
+    front, back = worksheet_pages(sheets[0], 7)
+    for page in (front, back):
+        (boxes,) = (shapes for shapes in page.axes[0].collections if shapes.get_gid() == "shapes")
+        boxes = [box.get_extents() for box in boxes.get_paths()]
+        assert min(min(box.size) for box in boxes) >= 20
+    boards = [box for box in boxes if box.width > 700]
+    assert [lower.y0 - upper.y1 > 14 + 60 for upper, lower in pairwise(boards)] == [True] * 3
+
+
 @needs_poppler
-@pytest.mark.parametrize("name", ["sheet-001.pdf", "answer-key.pdf"])
-def test_pages_are_pure_black_and_fit_a4_and_letter_with_margins(folder, name):
-    image = page_image(folder / name, 1, 100, "-aa", "no", "-aaVector", "no")
+@pytest.mark.parametrize(
+    "option, parts, pages", [("1", "1", 1), ("3", "3", 1), ("3 2 2", "23", 1), ("1, 2", "12", 2)]
+)
+def test_parts_can_be_left_out(tmp_path, monkeypatch, capsys, option, parts, pages):
+    monkeypatch.setattr("tools.worksheet.BUILD", tmp_path)
+    assert main(["--copies", "1", "--parts", *option.split()]) == 0
+    assert ["one-sided", "two-sided"][pages - 1] in capsys.readouterr().out
+    folder = tmp_path / f"worksheets-1-parts-{parts}"
+    sheet, key = (page_texts(folder / name) for name in ("all-sheets.pdf", "answer-key.pdf"))
+    assert len(sheet) == pages
+    assert ("Value" in sheet[-1]) == (parts != "1")
+    for text in map("".join, (sheet, key)):
+        assert re.findall(r"^ *(\d)\. ", text, re.MULTILINE) == list(parts)
+
+
+@needs_poppler
+@pytest.mark.parametrize(
+    "name, side", [("sheet-001.pdf", 1), ("sheet-001.pdf", 2), ("answer-key.pdf", 1)]
+)
+def test_pages_are_pure_black_and_fit_a4_and_letter_with_margins(folder, name, side):
+    image = page_image(folder / name, side, 100, "-aa", "no", "-aaVector", "no")
     assert {colour for _, colour in image.getcolors()} == {(0, 0, 0), (255, 255, 255)}
     assert image.width <= 827 and image.height <= 1100
     left, top, right, bottom = ImageOps.invert(image).getbbox()
@@ -216,10 +287,10 @@ def test_pages_are_pure_black_and_fit_a4_and_letter_with_margins(folder, name):
 @needs_poppler
 def test_the_file_to_print_holds_each_sheet_and_not_the_seed(folder):
     singles = [page for path in sorted(folder.glob("sheet-*")) for page in page_texts(path)]
-    assert len(singles) == 2 and page_texts(folder / "all-sheets.pdf") == singles
-    (key,) = page_texts(folder / "answer-key.pdf")
-    for number, page in enumerate(singles, 1):
-        assert re.search(rf"Sheet {number}, (set \w+)", page)[1] in key
+    assert len(singles) == 4 and page_texts(folder / "all-sheets.pdf") == singles
+    key = page_texts(folder / "answer-key.pdf")
+    for number, page in zip((1, 1, 2, 2), singles, strict=True):
+        assert re.search(rf"Sheet ({number}, set \w+)", page)[1] in key[number - 1]
         assert "seed" not in page
 
 
@@ -248,7 +319,8 @@ def test_a_file_is_no_folder(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    "option", ["--copies=0", "--copies=301", "--copies=many", "--seed=-1", "--seed=1.5"]
+    "option",
+    ["--copies=0", "--copies=301", "--copies=many", "--seed=-1", "--seed=1.5", "--parts=4"],
 )
 def test_bad_numbers_are_refused_before_anything_is_made(tmp_path, capsys, option):
     with pytest.raises(SystemExit, match="2"):

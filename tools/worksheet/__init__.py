@@ -2,13 +2,13 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from tools.pdf import OutputError, pdf_bytes
-from tools.worksheet.pages import key_pages, worksheet_page
+from tools.worksheet.pages import PARTS, key_page, worksheet_pages
 from tools.worksheet.questions import deal
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
@@ -23,7 +23,7 @@ def create(path: Path, content: bytes) -> None:
     print(f"wrote {path.name}", flush=True)
 
 
-def write(folder: Path, seed: int, copies: int) -> None:
+def write(folder: Path, seed: int, copies: int, parts: Collection[int]) -> None:
     if folder.exists() and not folder.is_dir():
         raise OutputError(f"{folder} is a file. Name a folder with -o.")
     # Any earlier sheet counts: left beside a new key, it would be marked wrongly.
@@ -35,13 +35,15 @@ def write(folder: Path, seed: int, copies: int) -> None:
             )
     folder.mkdir(parents=True, exist_ok=True)
     worksheets = deal(seed, copies)
-    create(folder / KEY, pdf_bytes(key_pages(worksheets, seed), "The Flip Game: answer key"))
+    print(f"drawing {KEY}", flush=True)
+    key = (key_page(worksheet, seed, parts) for worksheet in worksheets)
+    create(folder / KEY, pdf_bytes(key, "The Flip Game: answer key"))
 
     def pages_saved_singly() -> Iterator[Figure]:
         for worksheet in worksheets:
-            page = worksheet_page(worksheet, seed)
-            create(folder / f"sheet-{worksheet.number:03}.pdf", pdf_bytes([page], TITLE))
-            yield page
+            pages = list(worksheet_pages(worksheet, seed, parts))
+            create(folder / f"sheet-{worksheet.number:03}.pdf", pdf_bytes(pages, TITLE))
+            yield from pages
 
     create(folder / ALL_SHEETS, pdf_bytes(pages_saved_singly(), TITLE))
 
@@ -56,6 +58,10 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
         raise argparse.ArgumentTypeError(f"give a whole number from {low} to {high}, not {text!r}")
 
     return read
+
+
+def part_numbers(text: str) -> list[int]:
+    return list(map(whole_number(PARTS[0], PARTS[-1]), text.strip(",").split(",")))
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -75,17 +81,32 @@ def main(argv: list[str] | None = None) -> int:
         help=f"how many students, up to {MAX_COPIES} (default: 30)",
     )
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="DIR", help="default: build/worksheets-S"
+        "--parts",
+        type=part_numbers,
+        nargs="+",
+        default=[PARTS],
+        metavar="P",
+        help="which of 1 (the tree), 2 (XOR and mex) and 3 (the winning move); default: all",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="DIR",
+        help="default: build/worksheets-S, or build/worksheets-S-parts-P",
     )
     args = parser.parse_args(argv)
-    folder: Path = (args.output or BUILD / f"worksheets-{args.seed}").resolve()
+    parts = tuple(sorted(set().union(*args.parts)))
+    some = "" if parts == PARTS else f"-parts-{''.join(map(str, parts))}"
+    folder: Path = (args.output or BUILD / f"worksheets-{args.seed}{some}").resolve()
     try:
-        write(folder, args.seed, args.copies)
+        write(folder, args.seed, args.copies, parts)
     except (OutputError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print(f"Stopped. The worksheets in {folder} are incomplete.", file=sys.stderr)
         return 130
-    print(f"\nThe worksheets are in {folder}\nPrint {ALL_SHEETS} one-sided, and keep {KEY}.")
+    sides = "two-sided" if 1 in parts and len(parts) > 1 else "one-sided"
+    print(f"\nThe worksheets are in {folder}\nPrint {ALL_SHEETS} {sides}, and keep {KEY}.")
     return 0
