@@ -2,9 +2,11 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from matplotlib.colors import to_hex
 from PIL import ImageChops, ImageFilter
 
 from flipgame import next_boards
+from flipgame.draw import palette
 from tests import brute_force
 from tests.printed import badly_placed_text, needs_poppler, page_image, page_texts, texts_of
 from tools.slides import main, slide_page
@@ -42,7 +44,7 @@ def test_slides_are_16_by_9_with_large_text_that_does_not_collide(pages):
 
 
 def test_questions_hide_their_answers(pages):
-    for title in ("Would you go", "Four pluses", "Five pluses"):
+    for title in ("Would you go", "Four pluses", "Five pluses", "Which heap", "Can you win"):
         assert not {"W", "L"} & set(in_picture(pages, title))
     assert in_picture(pages, "Runs of 2, 3 and 4")[1::2] == ["W", "W", "W", "?", "?"]
 
@@ -53,22 +55,44 @@ def test_answers_agree_with_brute_force(pages):
         assert in_picture(pages, title)[1::2] == expected
     assert not brute_force.wins(HALVES)
     left, right = map(brute_force.value, CHALLENGE.split("-"))
-    assert f"Yes: {left} ^ {right} = {brute_force.value(CHALLENGE)}, which is not 0" in pages
+    assert f"Yes: {left} XOR {right} = {brute_force.value(CHALLENGE)}, which is not 0" in pages
     assert brute_force.winning_moves(CHALLENGE) == [5, 9]
     words = in_picture(pages, "Can you win")
     table = list(map(int, words[words.index("value") + 1 :]))
     assert table[1::2] == brute_force.REFERENCE["grundy"][:9]
-    grid = [word for word in in_picture(pages, "Play a run") if word in ("W", "L")]
+    grid = [word for word in in_picture(pages, "Beside each run") if word in ("W", "L")]
     assert grid == [
         "L" if heap == brute_force.value("+" * n) else "W" for n in range(2, 8) for heap in range(6)
     ]
-    counts = [int(word.replace(",", "")) for word in in_picture(pages, "No: the boards")[1::2]]
-    assert all(more > 100 * fewer for fewer, more in pairwise(counts)) and len(counts) == 6
+    assert in_picture(pages, "Yes: ") == ["2", "3", "XOR = 1", "W", "2", "2", "XOR = 0", "L"]
+    values = brute_force.REFERENCE["grundy"]
+    worked = []
+    for a, b in zip(range(6), range(5, -1, -1), strict=True):
+        worked += [f"{a} and {b}", f"{values[a]} XOR {values[b]} =", str(values[a] ^ values[b])]
+    assert in_picture(pages, "Mex over")[3:] == [*worked, "mex of 0 and 2 =", str(values[7])]
     evidence = []
     for n in range(2, 8):
         reached = sorted(set(map(brute_force.value, next_boards("+" * n))))
         evidence += [n, *reached, brute_force.value("+" * n)]
     assert in_picture(pages, "How do the moves")[3:] == list(map(str, evidence))
+
+
+def test_growth_is_drawn_to_scale(pages):
+    counts = [int(word.replace(",", "")) for word in in_picture(pages, "No: the boards")[1::2]]
+    assert {round(more / fewer, 1) for fewer, more in pairwise(counts)} == {2.6}
+    (bars,) = pages["No: the boards still grow exponentially"].axes[1].collections
+    widths = [bar.get_extents().width for bar in bars.get_paths()]
+    assert [width / widths[-1] for width in widths] == pytest.approx(
+        [n / counts[-1] for n in counts]
+    )
+
+
+def test_no_caret_reads_as_a_power_and_no_tint_as_a_flipped_pair(pages):
+    tints = {palette.value_colour(value) for value in range(1, 10)}
+    for title, page in pages.items():
+        assert not any("^" in text.get_text() for text in texts_of(page)), title
+        fills = [fill for shapes in page.axes[1].collections for fill in shapes.get_facecolor()]
+        assert tints.isdisjoint(to_hex(fill).upper() for fill in fills), title
 
 
 @pytest.mark.parametrize("source", [SOLVER, MEMO_SOLVER], ids=["plain", "memo"])

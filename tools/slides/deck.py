@@ -33,7 +33,7 @@ def deck() -> list[Slide]:
         Slide(
             "The Flip Game",
             rows.game("+" * 7, [1, 4]),
-            "Flip two pluses side by side. Whoever cannot move loses: here, you.",
+            "Flip two pluses side by side (yellow). Whoever cannot move loses.",
         ),
         Slide(
             "Would you go first, or second?",
@@ -41,13 +41,15 @@ def deck() -> list[Slide]:
             "Play in pairs, with a row of coins. Heads is a plus.",
         ),
         Slide("Four pluses: who wins at each node?", trees.quiz("++++"), LABELS),
-        Slide("A win: some move hands over an L", trees.tree("++++"), LABELS),
+        Slide(
+            "A win: some move hands over an L", trees.tree("++++"), "A blue line is a winning move."
+        ),
         Slide("Five pluses: who wins at each node?", trees.quiz("+++++"), LABELS),
         Slide("A loss: every move hands over a W", trees.tree("+++++"), LABELS),
         Slide(
             "You won this game. Can you force a win?",
             rows.game(HALVES, [1, 5, 7]),
-            "Yellow marks the pair just flipped.",
+            "Could your opponent have done better?",
         ),
         Slide(
             "No: they copy you in the other half",
@@ -81,8 +83,8 @@ def deck() -> list[Slide]:
         ),
         Slide(
             "No: the boards still grow exponentially",
-            pictures.growth(range(10, 61, 10)),
-            "Log scale: ten more pluses give over 100 times as many boards.",
+            pictures.growth(range(50, 61, 2)),
+            "Drawn to scale: two more pluses give 2.6 times as many boards.",
         ),
         Slide(
             "Runs of 2, 3 and 4 all win. And together?",
@@ -102,10 +104,15 @@ def deck() -> list[Slide]:
         Slide(
             "Second: every bundle has a partner",
             tables.heaps([3, 5, 6]),
-            "The bottom row is the XOR, written ^. An XOR of 0 is a loss.",
+            "The bottom row is called the XOR. An XOR of 0 is a loss.",
         ),
         Slide(
-            "Play a run beside a heap: just one heap loses",
+            "Which heap makes a run of 2 a loss?",
+            pictures.beside_heaps("++", range(4)),
+            "On your turn, flip the pair or take stones. Play each in pairs.",
+        ),
+        Slide(
+            "Beside each run, just one heap loses",
             tables.grid(
                 lambda n, heap: run_grundy(n) != heap,
                 RUNS,
@@ -113,7 +120,7 @@ def deck() -> list[Slide]:
                 names=("run", "Nim heap"),
                 title="",
             ),
-            "Flip a pair or take stones. The heap with the L is the run's value.",
+            "That heap is the run's value. So a run of 2 is worth 1.",
         ),
         Slide(
             "How do the moves give the value?",
@@ -122,7 +129,7 @@ def deck() -> list[Slide]:
         ),
         Slide(
             "Mex over the choices, XOR over the parts",
-            rows.mex_row(7),
+            pictures.mex_row(7),
             "A run of 7. Its value is the mex: the smallest that no move reaches.",
         ),
         Slide(
@@ -131,9 +138,9 @@ def deck() -> list[Slide]:
             "XOR the two values. Then find a move that leaves 0.",
         ),
         Slide(
-            "Yes: 2 ^ 3 = 1, which is not 0",
-            rows.runs(CHALLENGE),
-            "Move 5 or 9 leaves runs of 4 and 4, and 2 ^ 2 = 0.",
+            "Yes: 2 XOR 3 = 1, which is not 0",
+            pictures.winning_move(CHALLENGE, 5),
+            "Move 5 or 9 leaves runs of 4 and 4, and 2 XOR 2 = 0.",
         ),
         Slide(
             "Back to the coins: go first on a W",

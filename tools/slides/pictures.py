@@ -1,9 +1,9 @@
 """Pictures that only the slides have."""
 
+import re
 from collections.abc import Sequence
-from math import log10
 
-from flipgame import can_win, graphs, grundy, next_boards, run_grundy
+from flipgame import can_win, flip, graphs, grundy, next_boards, run_grundy
 from flipgame.draw import layout, marks, palette, panel
 from flipgame.draw.sheet import Sheet
 from flipgame.rules import Board
@@ -29,13 +29,27 @@ def boards(rows: Sequence[Board], hidden: Sequence[Board] = ()) -> Sheet:
 
 
 def growth(lengths: Sequence[int]) -> Sheet:
-    """As `draw.bars`, with bars short enough for the counts to be large."""
+    """How many boards can arise, to scale: a log scale would show even steps."""
     sheet = Sheet()
-    for row, n in enumerate(lengths):
-        y, count = 10 + 28 * row, graphs.board_count("+" * n)
-        start, width = sheet.text(0, y, f"{n} pluses") + 8, 15 * log10(count)
-        sheet.box(start, y, width, 18, palette.SOFT_INK, palette.SOFT_INK)
-        sheet.text(start + width + 8, y, f"{count:,}")
+    counts = {n: graphs.board_count("+" * n) for n in lengths}
+    for row, (n, count) in enumerate(counts.items()):
+        y, width = 10 + 30 * row, 260 * count / max(counts.values())
+        sheet.text(0, y, f"{n} pluses")
+        sheet.text(200, y, f"{count:,}", align="right")
+        sheet.box(210, y, width, 22, palette.SOFT_INK, palette.SOFT_INK)
+    return sheet
+
+
+def beside_heaps(board: Board, heaps: Sequence[int]) -> Sheet:
+    """The board beside each heap in turn, with no verdicts."""
+    sheet = Sheet()
+    for row, heap in enumerate(heaps):
+        y = 12 + 36 * row
+        marks.badge(sheet, 10, y, "?")
+        marks.cells(sheet, 32, y, board, 24)
+        x = sheet.text(42 + 24 * len(board), y, f"and a heap of {heap}")
+        for stone in range(heap):
+            sheet.disc(x + 18 + 22 * stone, y, 8, palette.SOFT_INK, palette.SOFT_INK)
     return sheet
 
 
@@ -50,8 +64,42 @@ def evidence(lengths: Sequence[int]) -> Sheet:
         marks.cells(sheet, 20, y, "+" * n, 20)
         reached = sorted(set(map(grundy, next_boards("+" * n))))
         for column, value in enumerate(reached):
-            marks.value(sheet, 200 + 26 * column, y, value)
-        marks.value(sheet, 340, y, run_grundy(n))
+            _value(sheet, 200 + 26 * column, y, value)
+        _value(sheet, 340, y, run_grundy(n))
+    return sheet
+
+
+def mex_row(n: int) -> Sheet:
+    """As `draw.mex_row`, for a room that may read Python's ^ as a power."""
+    sheet = Sheet()
+    x = 20 * n + 24
+    for left, heading in ((0, "a move leaves"), (x, "runs of"), (x + 84, "worth")):
+        sheet.text(left, 6, heading, colour=palette.SOFT_INK, bold=True)
+    reached = set()
+    for move in range(n - 1):
+        y, after, pieces = 30 + 25 * move, flip("+" * n, move), (move, n - 2 - move)
+        reached.add(grundy(after))
+        marks.cells(sheet, 0, y, after, 20, marks.pair(move))
+        sheet.text(x, y, " and ".join(map(str, pieces)))
+        sheet.text(x + 84, y, " XOR ".join(str(run_grundy(piece)) for piece in pieces) + " =")
+        _value(sheet, x + 176, y, grundy(after))
+    y, shown = round(sheet.bottom) + 22, " and ".join(map(str, sorted(reached)))
+    sheet.text(x + 158, y, f"mex of {shown} =", align="right", bold=True)
+    _value(sheet, x + 176, y, run_grundy(n))
+    return sheet
+
+
+def winning_move(board: Board, move: int) -> Sheet:
+    """The board before and after the move, each run with its value."""
+    sheet = Sheet()
+    for y, shown, flipped in ((14, board, None), (104, flip(board, move), move)):
+        marks.cells(sheet, 0, y, shown, 28, marks.pair(flipped))
+        for run in re.finditer(r"\++", shown):
+            left, right = 28 * run.start() + 2, 28 * run.end() - 2
+            sheet.line([(left, y + 17), (left, y + 22), (right, y + 22), (right, y + 17)])
+            _value(sheet, (left + right) / 2, y + 38, run_grundy(len(run[0])))
+        sheet.text(28 * len(board) + 12, y + 38, f"XOR = {grundy(shown)}", bold=True)
+        marks.badge(sheet, 28 * len(board) + 24, y, marks.verdict(can_win(shown)))
     return sheet
 
 
@@ -65,7 +113,7 @@ def board_over_values(board: Board, count: int) -> Sheet:
     sheet.text(48, 99, "value", colour=palette.SOFT_INK, align="right")
     for n in range(count):
         sheet.text(70 + 28 * n, 78, n, colour=palette.SOFT_INK, align="center")
-        marks.value(sheet, 70 + 28 * n, 99, run_grundy(n))
+        _value(sheet, 70 + 28 * n, 99, run_grundy(n))
     return sheet
 
 
@@ -74,3 +122,9 @@ def code(source: str) -> Sheet:
     for row, line in enumerate(source.splitlines()):
         sheet.text(0, 8 + 20 * row, line)
     return sheet
+
+
+def _value(sheet: Sheet, x: float, y: float, number: int) -> None:
+    """With no tint: on the slides, yellow is the pair just flipped and blue is a win."""
+    sheet.box(x - 10, y, 20, 20, palette.PAPER, palette.INK)
+    sheet.text(x, y, number, align="center", bold=True)
