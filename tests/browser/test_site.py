@@ -3,7 +3,7 @@
 import re
 from functools import cache
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 import nbformat
 import pytest
@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup
 from tests.printed import needs_poppler, page_texts
 from tools.notebooks.source import NOTEBOOKS
 from tools.site import main
+from tools.site.pages import gather_pages
 
 pytestmark = pytest.mark.slow
 
@@ -25,22 +26,24 @@ SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"},
 }
 
+# The smallest text in a picture is 12 pixels, at the width that the picture states.
 BAD_PICTURES = """() => [...document.querySelectorAll("article img")].filter(image => {
     const box = image.getBoundingClientRect();
-    const padding = 2 * parseFloat(getComputedStyle(image).paddingTop);
-    const trueHeight = (box.width - padding) * image.naturalHeight / image.naturalWidth + padding;
-    return !image.naturalWidth || box.right > innerWidth || Math.abs(box.height - trueHeight) > 2;
-}).map(image => "broken, clipped or squashed: " + image.alt)"""
+    const trueHeight = box.width * image.naturalHeight / image.naturalWidth;
+    return !image.naturalWidth || Math.abs(box.height - trueHeight) > 2
+        || image.closest(".picture").getBoundingClientRect().right > innerWidth
+        || 12 * box.width / image.getAttribute("width") < 9.9;
+}).map(image => "broken, clipped, squashed or tiny: " + image.alt)"""
 # Preloading would have axe fetch the style sheets again, which a file: page may not do.
 AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
-PRINT_MARGINS = dict.fromkeys(["top", "right", "bottom", "left"], "1cm")
+PRINT_MARGINS = dict.fromkeys(["top", "right", "bottom", "left"], "1.5cm")
 SIDEWAYS_SCROLL = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("the site")
-    assert main(["-o", str(folder)]) == 0
+    assert main(["-o", str(folder), "--live", "lite"]) == 0
     return folder
 
 
@@ -63,7 +66,7 @@ def parse(path):
 def test_every_link_and_anchor_resolves(site):
     assert len(pages_of(site)) > 2 * len(LESSONS) > 0
     for path in pages_of(site):
-        for link in parse(path).select("a[href]"):
+        for link in parse(path).select('a[href]:not([href*="lite/"])'):
             url = urlsplit(link["href"])
             if not url.scheme:
                 target = (path.parent / unquote(url.path)).resolve() if url.path else path
@@ -81,14 +84,71 @@ def test_a_lesson_shows_its_pictures_and_links_each_solution(site, lesson):
     exercises = sum(cell.source.count("### Exercise ") for cell in cells)
     links = article.select(f'a[href^="solutions/{lesson}.html#"]')
     assert len(links) == exercises
-    assert all("not tried yet" in link.find_previous(class_="cell").text for link in links)
+    assert all("check(" in link.find_previous(class_="cell").text for link in links)
+    for cell in cells:
+        if "reveal" in cell.metadata.get("tags", []):
+            words = max(re.findall(r"[A-Za-z ]+", cell.source), key=len)
+            assert any(not p.find_parent("details") for p in article("p") if words in p.text)
+
+
+def test_a_reader_is_not_told_to_work_jupyter(site):
+    advice = r"(?i)not tried yet|shift\+enter|replace \w+ \.\.\.|(kernel|edit|run) →|cells above"
+    for path in (site / "notebooks").rglob("*.html"):
+        assert not re.findall(advice, parse(path).article.text), path.name
+    exercise = parse(site / "notebooks" / f"{LESSONS[0]}.html").find(id="exercise-1-list-the-moves")
+    assert "list the moves of +++-++-+." in exercise.text
+
+
+def test_each_lesson_links_to_its_live_twin(site):
+    twins = {"index.html": LESSONS[0]}
+    for folder in ("notebooks", "notebooks/solutions"):
+        twins |= {f"{folder}/{lesson}.html": lesson for lesson in LESSONS}
+    for name, lesson in twins.items():
+        (link,) = parse(site / name).select('a[href*="lite/"]')
+        url = urljoin(f"https://host/book/{name}", link["href"])
+        assert url == f"https://host/book/lite/lab/index.html?path={lesson}.ipynb"
+
+
+@pytest.mark.parametrize(
+    "live, expected",
+    [
+        (None, "python run.py"),
+        ("/a/", '"/a/lab/'),
+        ('https://host/"/', '"https://host/&quot;/lab/'),
+    ],
+)
+def test_other_live_addresses(tmp_path, live, expected):
+    gather_pages(NOTEBOOKS, tmp_path, live)
+    opening = nbformat.read(tmp_path / "notebooks" / f"{LESSONS[0]}.ipynb", 4).cells[0].source
+    for text in (opening, (tmp_path / "index.md").read_text(encoding="utf-8")):
+        assert expected in text and ("lab/index.html" in text) == bool(live)
+
+
+@pytest.mark.parametrize("live", ["", "javascript:go()", "lite/lab/index.html?path=x"])
+def test_a_live_address_must_be_a_folder(tmp_path, capsys, live):
+    with pytest.raises(SystemExit, match="2"):
+        main(["-o", str(tmp_path), "--live", live])
+    assert "address of a folder" in capsys.readouterr().err
+
+
+def test_a_wide_picture_scrolls_by_keyboard(site, browser):
+    with browser.new_page(offline=True, **SCREENS["phone"]) as page:
+        page.goto((site / "notebooks" / f"{LESSONS[1]}.html").as_uri())
+        widest = max(page.locator(".picture").all(), key=lambda p: p.evaluate("p => p.scrollWidth"))
+        widest.focus()
+        page.keyboard.press("Shift+Tab")
+        page.keyboard.press("Tab")
+        page.keyboard.press("ArrowRight")
+        page.wait_for_function("frame => frame.scrollLeft > 0", arg=widest.element_handle())
 
 
 def test_every_page_fits_the_screen_offline_and_is_accessible(site, page):
     problems = []
     page.on("requestfailed", lambda request: problems.append((page.url, request.url)))
     page.on("pageerror", lambda error: problems.append((page.url, error.message)))
-    for path in pages_of(site):
+    # A solution is its lesson again, so one stands for all.
+    twins = {site / "notebooks" / "solutions" / f"{lesson}.html" for lesson in LESSONS[1:]}
+    for path in sorted(set(pages_of(site)) - twins):
         page.goto(path.as_uri())
         page.evaluate("document.querySelectorAll('details').forEach(hint => hint.open = true)")
         # The theme makes wide blocks reachable by keyboard a moment after the page loads.
@@ -129,22 +189,48 @@ def test_a_solution_is_one_click_away(site, page):
     assert "Correct" in page.locator("section", has=page.locator(":target")).last.inner_text()
 
 
-def test_search_finds_lessons_and_gives_away_no_solution(site, page):
-    page.goto((site / "search.html").as_uri() + "?q=exercise")
-    page.get_by_text("Search finished").wait_for()
-    links = [link.get_attribute("href") for link in page.locator("ul.search a").all()]
-    assert set(LESSONS) <= {Path(urlsplit(link).path).stem for link in links}
-    assert not [link for link in links if "solutions/" in link]
+def search(page, site, query):
+    page.goto(f"{(site / 'search.html').as_uri()}?q={quote(query)}")
+    assert query in page.locator("#search-results [role=status]").inner_text()
+    return page.locator("ul.search a").evaluate_all("all => all.map(a => a.getAttribute('href'))")
+
+
+def test_search_finds_lessons_and_gives_away_no_solution(site, browser):
+    with browser.new_page(offline=True) as page:
+        links = search(page, site, "exercise")
+        assert set(LESSONS) <= {Path(urlsplit(link).path).stem for link in links}
+        assert not [link for link in links if "solutions/" in link]
+        hint = parse(site / "notebooks" / f"{LESSONS[0]}.html").select_one("article details p").text
+        search(page, site, hint)
+        assert hint[:20] not in page.locator("ul.search").inner_text()
+
+
+def test_search_lands_on_the_section_and_knows_numbers_and_boards(site, browser):
+    with browser.new_page(offline=True) as page:
+        for query, section in {
+            "10946": "docs/teaching.html#discussion-questions",
+            "++++-++++": "notebooks/01_backtracking.html#a-first-try",
+            "What is misere?": "docs/glossary.html#glossary",
+            "sprague-grundy": "notebooks/05_grundy_numbers.html#why-mex-is-right",
+        }.items():
+            assert section in search(page, site, query), query
+        for query in ("0.0", "0946", "<b>("):
+            assert search(page, site, query) == []
+        search(page, site, "0.07")
+        page.locator("ul.search a").first.click()
+        page.wait_for_url("**/08_other_games.html#a-code-for-each-game")
+        assert "0.07" in page.locator(":target").inner_text()
 
 
 @needs_poppler
-def test_the_recap_prints_on_one_page(site, browser, tmp_path):
+@pytest.mark.parametrize("name, ending", [("handout", "explains each term"), ("glossary", "XOR")])
+def test_the_recap_and_the_glossary_each_print_on_one_page(site, browser, tmp_path, name, ending):
     with browser.new_page(offline=True) as page:
-        page.goto((site / "docs" / "handout.html").as_uri())
+        page.goto((site / "docs" / f"{name}.html").as_uri())
         for paper in ("A4", "Letter"):
-            page.pdf(path=tmp_path / "recap.pdf", format=paper, margin=PRINT_MARGINS)
-            (text,) = page_texts(tmp_path / "recap.pdf")
-            assert "The pattern" in text
+            page.pdf(path=tmp_path / "printed.pdf", format=paper, margin=PRINT_MARGINS)
+            (text,) = page_texts(tmp_path / "printed.pdf")
+            assert ending in text[-300:]
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path, capsys):
