@@ -11,6 +11,8 @@ from flipgame.exercises import (  # noqa: F401 (they register the checks)
     the_game,
     the_pattern,
     the_race,
+    where_it_ends,
+    your_own_game,
 )
 from flipgame.exercises.checking import Report, check
 from flipgame.exercises.dealing import deal

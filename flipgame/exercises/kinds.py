@@ -225,7 +225,7 @@ def judged(solver: object) -> None:
         raise Miss(repr(report), report, report.mistake)
 
 
-def written_by_the_reader(solver: object) -> None:
+def written_by_the_reader(solver: object, position: Any = "++++++-++") -> None:
     """Refuse a solver that is seen to hand its work to one of the package's."""
     borrowed: list[str] = []
 
@@ -236,7 +236,7 @@ def written_by_the_reader(solver: object) -> None:
 
     solve = subject(solver)
     with quiet(), solve.cold():
-        watch(lambda: solve("++++++-++"), 100_000, note)
+        watch(lambda: solve(position), 100_000, note)
     for name in borrowed:
         raise Miss(
             f"That is the work of flipgame's own {name}. Here, write the whole solver yourself.",
