@@ -141,6 +141,18 @@ def use_08(page):
     shows(invent, "repeat every 20, from 497 on")
 
 
+def use_09(page):
+    game = widget(page, "play")
+    press(game, "17")
+    says(game, "The computer")
+
+
+def use_10(page):
+    stepper = widget(page, "step")
+    press(stepper, "Forward")
+    says(stepper, "(5, 2)")
+
+
 def code_cells(lesson):
     return [c for c in nbformat.read(NOTEBOOKS / lesson, 4).cells if c.cell_type == "code"]
 
