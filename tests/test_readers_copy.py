@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from itertools import takewhile
 
 import ipywidgets
 import nbformat
@@ -14,7 +15,13 @@ from flipgame.cli import main
 from flipgame.cli.course import course_folder, lesson_names
 from flipgame.cli.readers_copy import readers_copy
 from flipgame.cli.saving import STATE, VIEW, keep_still_pictures
-from tools.notebooks.source import make_notebook, relative_links
+from tools.notebooks.source import (
+    NOTEBOOKS,
+    find_sources,
+    make_notebook,
+    read_source,
+    relative_links,
+)
 
 SOURCE = """\
 # A lesson
@@ -42,6 +49,26 @@ def test_a_reveal_is_folded_and_the_shipped_lesson_is_left_complete(tmp_path):
     assert answer.source.startswith("<details><summary>")
     assert answer.source.endswith("</summary>\n\nThe *second* player.\n\n</details>")
     assert (sum_.source, sum_.outputs, sum_.execution_count) == ("1 + 1", [], None)
+
+
+# Only a cell's output answers these.
+ANSWERED_BY_OUTPUT = (
+    "How many keys",
+    "Work these out",
+    "What width",
+)
+
+
+@pytest.mark.parametrize("source", find_sources(NOTEBOOKS), ids=lambda path: path.stem)
+def test_each_prediction_has_its_answer_folded(source):
+    cells = [cell for cell in read_source(source) if cell.cell_type == "markdown"]
+    for i, cell in enumerate(cells):
+        _, asks, question = cell.source.partition("**Predict.**")
+        if asks and not any(words in question for words in ANSWERED_BY_OUTPUT):
+            section = takewhile(
+                lambda later: "**Predict.**" not in later.source, cells[i + 1 :][:2]
+            )
+            assert any("reveal" in later.metadata.get("tags", []) for later in section), question
 
 
 @pytest.mark.parametrize(

@@ -143,8 +143,11 @@ def use_08(page):
 
 def use_09(page):
     game = widget(page, "play")
-    press(game, "17")
+    press(game, "12")
     says(game, "The computer")
+    press(game, "Undo")
+    press(game, "Hint")
+    says(game, "wins against any play")
 
 
 def use_10(page):
