@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 MODULES = ["", ".solvers", ".graphs", ".draw", ".widgets", ".judge", ".nim", ".octal", ".misere"]
+PAGES = ["package", "pictures", "widgets", "judge", "tracing"]
 
 
 def read(page):
@@ -27,7 +28,7 @@ def test_examples_give_what_they_show(page):
 def test_every_public_name_is_in_the_manual(module):
     code = re.findall(
         r"(?<!`)`([^`\n]+)`",
-        "".join(read(f"docs/{page}.md") for page in ("package", "pictures", "judge")),
+        "".join(read(f"docs/{page}.md") for page in PAGES),
     )
     named = set(re.findall(r"\w+", " ".join(code)))
     assert set(import_module(f"flipgame{module}").__all__) <= named
