@@ -5,10 +5,15 @@ import json
 import os
 import re
 import shutil
+from functools import cache
 
 import pytest
 
 from flipgame.cli import main
+from flipgame.cli.course import course_folder
+from flipgame.cli.rereading import BY_MISTAKE, TAUGHT_ELSEWHERE
+from flipgame.exercises import check
+from flipgame.exercises.checking import CHECKS
 from flipgame.saved import fingerprint
 from tests.released import RELEASES, unpack
 
@@ -136,6 +141,55 @@ def test_one_reader_is_told_what_to_reread_and_what_is_next(progress, tmp_path, 
         "10_ten: 2 open",
         "Next: Exercise 2: loop, in 01_one.",
     ]
+
+
+def first_move_only(board):
+    return "++" in board and not first_move_only(board.replace("++", "--", 1))
+
+
+@cache
+def pile_wins(n):
+    return any(not pile_wins(n - take) for take in (2, 5, 6) if take <= n)
+
+
+@cache
+def best_sum(row):
+    return max((sum(row[:k]) + best_sum(row[k:]) for k in (1, 2) if k <= len(row)), default=0)
+
+
+def lead(row):
+    return max((sum(row[:k]) - lead(row[k:]) for k in (1, 2) if k <= len(row)), default=0)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer", "section"),
+    [
+        ("list-the-moves", [0, 4], '"The rules in Python" in 00'),
+        ("take-stones", lambda n: True, '"One ply is enough" in 01'),
+        ("interview-answer", first_move_only, '"One ply is enough" in 01'),
+        ("third-heap", 14, '"Three heaps" in 04'),
+        ("wythoff-moves", lambda heaps: [], '"Write the moves" in 09'),
+        ("deep-pile", pile_wins, '"Fill a table from the bottom" in 09'),
+        ("lead-from-the-front", best_sum, '"Games of scores" in 10'),
+        ("lead-from-the-front", lead, '"Write the answers down" in 02'),
+    ],
+)
+def test_a_mistake_in_a_real_lesson_leads_to_the_section_that_mends_it(
+    progress, tmp_path, exercise, answer, section
+):
+    output = shown("") | {"metadata": check(exercise, answer)._repr_mimebundle_()[1]}
+    for path in course_folder().glob("*.ipynb"):
+        cells = json.loads(path.read_bytes())["cells"]
+        for cell in (cell for cell in cells if f'check("{exercise}"' in "".join(cell["source"])):
+            cell["outputs"] = [output]
+            save(tmp_path / path.name, *cells)
+    assert f"Reread {section}_" in progress(tmp_path).out
+
+
+def test_the_sections_to_reread_and_their_exercises_exist():
+    assert {*TAUGHT_ELSEWHERE, *BY_MISTAKE} <= set(CHECKS)
+    for lesson, heading in TAUGHT_ELSEWHERE.values():
+        assert f"\n## {heading}\n" in (course_folder() / f"source/{lesson}.md").read_text("utf-8")
 
 
 def test_a_class_is_a_table_with_its_mistakes_counted(progress, tmp_path):

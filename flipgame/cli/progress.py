@@ -10,6 +10,7 @@ from flipgame.cli import class_table
 from flipgame.cli.course import LESSON_FILES, READERS_FOLDER
 from flipgame.cli.files import write_whole
 from flipgame.cli.readers import Reader, readers_in
+from flipgame.cli.rereading import section_to_reread
 from flipgame.cli.results import Result, how_far, results_in
 from flipgame.cli.terminal import Parser, as_path, complain, described, print_json, printable
 
@@ -85,8 +86,8 @@ def _for_one_reader(results: list[Result]) -> Iterator[str]:
             for result in own:
                 why = result.mistake or result.remark
                 yield f"  {result.state:<6}  {_named(result)}" + (f" ({why})" if why else "")
-                if result.state == "failed" and (place := _to_reread(result)):
-                    yield f"          Reread {place}."
+                if result.state == "failed" and (place := section_to_reread(result)):
+                    yield '          Reread "{1}" in {0}.'.format(*place)
     # A lesson that was skipped, as on the fast track, comes last.
     begun = {result.lesson for result in results if result.state != "open" or result.remark}
     left = [result for result in results if result.state != "passed"]
@@ -96,7 +97,3 @@ def _for_one_reader(results: list[Result]) -> Iterator[str]:
 
 def _named(result: Result) -> str:
     return result.title if result.title.startswith("Exercise") else result.exercise
-
-
-def _to_reread(result: Result) -> str:
-    return f'"{result.section}" in {result.lesson}' if result.section else ""
