@@ -1,7 +1,7 @@
 """The teaching guide and the handout are read here, and what they state is checked."""
 
 import re
-from collections import Counter
+from difflib import get_close_matches
 from pathlib import Path
 
 import pytest
@@ -51,12 +51,14 @@ def test_the_opener_has_the_slides_rows_and_the_right_moves():
 
 @pytest.mark.parametrize("row", table("Misconceptions")[1:], ids=lambda row: row[0])
 def test_each_board_exposes_its_misconception(row):
-    slip, board, they_say, truth, _ = row
-    if "kept memo" in slip:
+    slip, board, they_say, truth, _, name = row
+    if name == "`poisoned-memo`":
         solver = define(POISONED)
         solver(re.search("`(.*)`", slip)[1])
     else:
-        (solver,) = (define(source) for words, source in MISTAKES if words in slip)
+        described = zip(REFERENCE["mistakes"], MISTAKES, strict=True)
+        sources = {m["mistake"]: source for m, (short, source) in described if name == f"`{short}`"}
+        solver = define(sources[get_close_matches(slip, sources, cutoff=0)[0]])
     assert verdict(solver(board_in(board))) == they_say
     board = board_in(board)
     wins = brute_force.wins(board) if "-" in board else REFERENCE["grundy"][len(board)]
@@ -108,12 +110,18 @@ def test_the_teachers_replies_in_nim_always_win():
 
 
 def test_the_handouts_table_of_values():
-    lengths, values = (list(map(int, row[1:])) for row in table("The Flip Game on", HANDOUT))
+    lengths, values = (list(map(int, row[1:])) for row in table("The Flip Game on", HANDOUT)[:2])
     assert values == [REFERENCE["grundy"][n] for n in lengths]
 
 
 def test_the_handouts_solver_is_the_one_in_lesson_01():
     assert re.search(r"```python\n(.*?)```", HANDOUT, re.DOTALL)[1] in lesson("01")
+
+
+def test_the_handouts_chart_asks_the_questions_of_lesson_10():
+    chart = table("Which method does this game need?", lesson("10"))
+    asked = [row[0] for row in table("The Flip Game on", HANDOUT)[2:]]
+    assert asked == [row[0].replace("*", "") for row in chart]
 
 
 def test_each_term_of_the_glossary_is_in_its_lesson():
@@ -128,15 +136,40 @@ def test_the_plans_fill_their_meetings():
     spans = [list(map(int, row[1].split("–"))) for row in one]
     shown = [n for span in spans for n in range(span[0], span[-1] + 1)]
     assert shown == list(range(1, len(deck()) + 1))
-    for heading, meetings in (("Three", 3), ("Six", 6)):
-        minutes = Counter()
-        for meeting, parts, *_ in table(f"{heading} meetings of 75 minutes")[1:]:
-            minutes[int(meeting)] += sum(map(int, parts.split("+")))
-        assert minutes == dict.fromkeys(range(1, meetings + 1), 75)
+    for heading, meetings in (("Three", 3), ("Eight", 8)):
+        rows = table(f"{heading} meetings of 75 minutes")[1:]
+        assert [sum(map(int, row[1].split("+"))) for row in rows] == [75] * meetings
+
+
+def words_to_read(number, through):
+    """The prose of a lesson, or of its start, less hints and solutions."""
+    unread = r'```.*?```|<details>.*?</details>|<!-- #region tags=\["solution.*?#endregion'
+    text = re.sub(unread, "", lesson(number), flags=re.S)
+    if through:
+        text = text[: re.search(rf"(?m)^##.* {re.escape(through)}\n(?s:.*?)\n##", text).end()]
+    return len(text.split())
+
+
+@pytest.mark.parametrize("heading", ["Three meetings", "Eight meetings"])
+def test_no_plan_asks_for_more_reading_than_fits(heading):
+    paces = {}
+    for _, minutes, in_class, _ in table(heading)[1:]:
+        for share, task in zip(minutes.split("+"), in_class.split("; "), strict=True):
+            if found := re.fullmatch(r"lesson (\d\d)(?:, through \*(.*)\*)?", task):
+                paces[task] = words_to_read(*found.groups()) / int(share)
+    # Words a minute, with the cells to run and the exercises to do in the same time.
+    assert max(paces.values()) < 35, paces
+
+
+def test_the_long_plan_and_the_goals_cover_every_lesson():
+    numbers = {path.name[:2] for path in (ROOT / "notebooks" / "source").glob("*.md")}
+    in_class = " ".join(row[2] for row in table("Eight meetings"))
+    assert set(re.findall(r"lesson (\d\d)", in_class)) == numbers
+    assert table("Goals")[-1][0].endswith(max(numbers))
 
 
 def test_each_section_and_exercise_named_is_in_its_lesson():
-    named = re.findall(r"\b(0\d), [^|*;\n]*\*([^*\n]+)\*", GUIDE)
+    named = re.findall(r"\b(\d\d), [^|*;\n]*\*([^*\n]+)\*", GUIDE)
     assert len(named) == len(re.findall(r"(?<!\*)\*\w[^*\n]*\*(?!\*)", GUIDE)) > 0
     for number, title in named:
         assert title in re.findall(r"^##+ (?:Exercise \d+: )?(.*)", lesson(number), re.M), number
