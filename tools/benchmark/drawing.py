@@ -1,4 +1,4 @@
-"""A widget's picture, from the board to SVG, against networkx's own drawing of the same graph."""
+"""A redraw of the explorer, with its buttons and status, against networkx's own drawing."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,25 +8,25 @@ import networkx as nx
 from matplotlib.figure import Figure
 
 from flipgame import graphs
-from flipgame.draw import trees
-from flipgame.draw.sheet import Sheet
-from flipgame.draw.showing import html_of
 from flipgame.graphs import GameGraph
+from flipgame.widgets.explorer import Explorer
 from tools.benchmark.measure import best_seconds, duration, print_header, print_row, verdict
 
 TARGET = 15
-CASES: list[tuple[str, str, Callable[[str], GameGraph], Callable[[str], Sheet]]] = [
-    ("tree", "++++", graphs.game_tree, trees.tree),
-    ("tree", "++++++", graphs.game_tree, trees.tree),
-    ("tree", "++++-++++", graphs.game_tree, trees.tree),
-    ("strategy", "++++-++++", graphs.strategy_tree, trees.strategy),
-    ("graph", "++++++++", graphs.game_graph, trees.graph),
-    ("run graph", "++++++++++", graphs.run_graph, trees.run_graph),
+CASES: list[tuple[str, str, Callable[[str], GameGraph]]] = [
+    ("tree", "++++", graphs.game_tree),
+    ("tree", "++++++", graphs.game_tree),
+    ("tree", "++++-++++", graphs.game_tree),
+    ("strategy", "++++-++++", graphs.strategy_tree),
+    ("graph", "++++++++", graphs.game_graph),
+    ("run graph", "++++++++++", graphs.run_graph),
 ]
 
 
-def redraw(picture: Callable[[str], Sheet], board: str) -> str:
-    return html_of(picture(board))
+def redraw(explorer: Explorer) -> None:
+    """As after a new board is typed. An unchanged picture would not be sent to the page."""
+    explorer.picture.value = ""
+    explorer.attempt(explorer.restart)
 
 
 def plain_networkx(graph: GameGraph) -> None:
@@ -39,9 +39,9 @@ def run() -> None:
     print_header(
         "view", "board", "nodes", "redraw", "`draw_networkx`", "times as fast", f"at least {TARGET}"
     )
-    for view, board, build, picture in CASES:
-        graph = build(board)
-        assert f"{len(graph)} nodes in all" in picture(board).note, "it is folded"
-        ours, plain = best_seconds(partial(redraw, picture, board), partial(plain_networkx, graph))
+    for view, board, build in CASES:
+        graph, explorer = build(board), Explorer(board, view)
+        assert f"{len(graph)} nodes in all" in explorer.picture.value, "it is folded"
+        ours, plain = best_seconds(partial(redraw, explorer), partial(plain_networkx, graph))
         times = duration(ours), duration(plain), f"{plain / ours:.0f}"
         print_row(view, f"`{board}`", str(len(graph)), *times, verdict(plain / ours >= TARGET))
