@@ -355,14 +355,15 @@ def test_numpys_numbers_are_numbers():
 WITHOUT_THE_HEAVY_PACKAGES = """
 import sys
 sys.modules.update(dict.fromkeys(["matplotlib", "numpy", "PIL"]))  # importing these now fails
-from flipgame import SOLVERS, Game, widgets
+from flipgame import SOLVERS, Game, draw, exercises, judge, widgets
 
 arguments = {"step_through": [SOLVERS["memoized"]], "race": ["++++"]}
 made = [getattr(widgets, name)(*arguments.get(name, [])) for name in widgets.__all__]
 made += [make(3, game=Game(range)) for make in (widgets.play, widgets.explore)]
 made += [widgets.invent("0.6"), widgets.calculator("+" * 300)]
 for widget in made:
-    assert "image/svg+xml" in widget._repr_mimebundle_()[0], widget
+    data, metadata = widget._repr_mimebundle_()
+    assert "image/svg+xml" in data and metadata["flipgame"]["widget"], widget
     for button in widget._buttons():
         button.click()
         for part in (widget.notice, getattr(widget, "picture", widget.notice)):

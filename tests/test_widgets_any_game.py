@@ -171,7 +171,7 @@ def test_a_faulty_game_is_explained_and_hangs_nothing(short_leash, game, cause):
     assert not match.buttons.row.children
     explorer = widgets.explore(9, game=game)
     assert cause in explorer.notice.value and said(explorer) == explorer.picture.value == ""
-    assert cause in explorer._repr_mimebundle_()["text/plain"]
+    assert cause in explorer._repr_mimebundle_()[0]["text/plain"]
 
 
 def test_a_move_whose_reply_is_interrupted_is_not_made():

@@ -6,12 +6,13 @@ A notebook shows the figure by itself. Elsewhere, use `figure.savefig("tree.png"
 
 from flipgame.draw import charts, rows, searches, tables, trees
 from flipgame.draw.charts import growth
-from flipgame.draw.showing import as_figure, as_figure_on_axes
+from flipgame.draw.showing import as_figure, as_figure_on_axes, described
 
 __all__ = [
     "bars",
     "board",
     "calls",
+    "described",
     "game",
     "graph",
     "grid",

@@ -107,17 +107,19 @@ def new_figure(width: float, height: float) -> Figure:
 
 def described(figure: Figure, alt: str) -> Figure:
     """Give the figure its text alternative, and have notebooks show it once, as a PNG."""
+    if not isinstance(figure, Figure):
+        raise BoardError(f"This needs a Matplotlib Figure, such as plt.gcf(), not {figure!r:.40}.")
 
     def show() -> None:
         from IPython.display import display
 
-        data, metadata = bundle(figure)
+        data, metadata = output_of(figure)
         display(data, metadata=metadata, raw=True)
         # On a reader's own axes, pyplot would show the figure again when the cell ends.
         if figure.canvas.manager and (pyplot := sys.modules.get("matplotlib.pyplot")):
             pyplot.close(figure)
 
-    figure.set_label(alt)
+    figure.set_label(str(alt))
     figure._ipython_display_ = show  # type: ignore[attr-defined]
     return figure
 
@@ -144,12 +146,14 @@ def stamp(figure: Figure, words: str) -> None:
 def bundle(figure: Figure) -> tuple[dict[str, str], dict[str, Any]]:
     """The figure as Jupyter display data and metadata."""
     raw, png, dpi = BytesIO(), BytesIO(), PIXELS_PER_INCH * SHARPNESS
-    figure.savefig(raw, format="tiff", dpi=dpi)
+    # As Jupyter shows a reader's own figure: cropped, with any title that sticks out.
+    crop = None if isinstance(figure, _Figure) else "tight"
+    figure.savefig(raw, format="tiff", dpi=dpi, bbox_inches=crop)
     # With a palette the PNG is a third of the size, and quicker to make.
     image = Image.open(raw).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
     image.putpalette([255 if level > 252 else level for level in image.getpalette() or []])
     image.save(png, "png")
-    width, height = (round(side * PIXELS_PER_INCH) for side in figure.get_size_inches())
+    width, height = (round(side / SHARPNESS) for side in image.size)
     alt = str(figure.get_label())
     return (
         {"image/png": b64encode(png.getvalue()).decode("ascii"), "text/plain": alt},
@@ -157,9 +161,26 @@ def bundle(figure: Figure) -> tuple[dict[str, str], dict[str, Any]]:
     )
 
 
+def output_of(figure: Figure) -> tuple[dict[str, str], dict[str, Any]]:
+    """The bundle, for a cell to show. JupyterLab keeps the `alt` of an <img>, and not a PNG's.
+
+    The <img> doubles the size, so it is left out when a program runs the notebook.
+    """
+    from IPython.core.getipython import get_ipython
+
+    data, metadata = bundle(figure)
+    kernel = getattr(get_ipython(), "kernel", None)
+    if kernel and "cellId" in kernel.get_parent().get("metadata", {}):
+        data["text/html"] = _img_tag(data, metadata)
+    return data, metadata
+
+
 def img_tag(figure: Figure) -> str:
     """The figure as an HTML image with its text alternative."""
-    data, metadata = bundle(figure)
+    return _img_tag(*bundle(figure))
+
+
+def _img_tag(data: dict[str, str], metadata: dict[str, Any]) -> str:
     return (
         f'<img src="data:image/png;base64,{data["image/png"]}" alt="{escape(data["text/plain"])}" '
         f'width="{metadata["image/png"]["width"]}" style="max-width:100%;height:auto">'

@@ -37,7 +37,14 @@ def still_of(picture: Sheet | Figure, stamp: str = "") -> tuple[dict[str, str], 
         picture = figures.figure_of(picture, stamp=stamp)
     elif stamp:
         figures.stamp(picture, stamp)
-    return figures.bundle(picture)
+    return figures.output_of(picture)
+
+
+def described(figure: Figure, alt: str) -> Figure:
+    """A figure of your own, with a text alternative. End a cell with this, not `plt.show()`."""
+    from flipgame.draw import figures
+
+    return figures.described(figure, alt)
 
 
 def as_figure(build: Callable[Arguments, Sheet]) -> Callable[Arguments, Figure]:

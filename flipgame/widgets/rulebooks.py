@@ -141,12 +141,11 @@ class GameRules(Rulebook):
         return f"Leaving {self.named(move)}"
 
     def labels(self, moves: list[Position]) -> list[str]:
-        def shown() -> list[str]:
-            return [_clipped(label(self.game, position)) for position in moves]
+        def shown(positions: list[Position]) -> list[str]:
+            return [_clipped(label(self.game, position)) for position in positions]
 
-        if moves:
-            self.named(moves[0])  # an endless loop in `show` is found sooner, and with its line
-        return guarded(shown)
+        # Among the first few, an endless loop in `show` is found sooner, and with its line.
+        return guarded(lambda: shown(moves[:20]), search=False) + guarded(lambda: shown(moves[20:]))
 
 
 def _clipped(text: str) -> str:

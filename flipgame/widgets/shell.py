@@ -100,14 +100,15 @@ class Shell(w.VBox):
             heir.focus()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        data = super()._repr_mimebundle_(**options)
-        if self.notice.value:  # drawing would do the refused work again
-            return data | {"text/plain": self.notice.words}
+        still, metadata = {"text/plain": self.notice.words}, dict[str, Any]()
         try:
-            picture, metadata = still_of(self._still(), STILL)
+            if not self.notice.value:  # or drawing would do the refused work again
+                still, metadata = still_of(self._still(), STILL)
         except _REFUSALS as error:
-            return data | {"text/plain": _explained(error)}
-        return data | picture, metadata
+            still = {"text/plain": _explained(error)}
+        # By this mark, a notebook that is being saved drops the live view.
+        metadata["flipgame"] = {"widget": type(self).__name__}
+        return super()._repr_mimebundle_(**options) | still, metadata
 
 
 class Message(w.HTML):
@@ -115,7 +116,7 @@ class Message(w.HTML):
 
     def __init__(self, role: str = "status") -> None:
         super().__init__()
-        self.add_class(f"flipgame-{role}")
+        self.add_class(f"flipgame-{role}").say()
 
     def say(self, words: str = "", lead: str = "") -> None:
         self.words = words
