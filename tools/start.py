@@ -17,6 +17,7 @@ python run.py progress        show which exercises you have passed
 python run.py test            run the tests (options go to pytest)
 python run.py build           make the notebooks from notebooks/source/
 python run.py site            build the course as a static book
+python run.py lite            build the edition that runs in a browser
 python run.py assignment      make an nbgrader assignment from the exercises
 python run.py worksheet       make printable worksheets and their answer key
 python run.py slides          make the slides for one meeting
@@ -30,6 +31,7 @@ MODULES = {
     "test": "pytest",
     "build": "tools.notebooks",
     "site": "tools.site",
+    "lite": "tools.lite",
     "assignment": "tools.assignment",
     "worksheet": "tools.worksheet",
     "slides": "tools.slides",

@@ -1,0 +1,3 @@
+from tools.lite import main
+
+raise SystemExit(main())
