@@ -233,7 +233,8 @@ def _too_big(cause: str) -> TooBigError:
 
 
 def _raised(name: str, position: Position, error: Exception) -> GameError:
-    return GameError(f"On {_short(position)}, {name} raised {brief(repr(error), 200)}.")
+    hint = " Each part must be a position too, such as (4,) for one heap." * (name == "parts")
+    return GameError(f"On {_short(position)}, {name} raised {brief(repr(error), 200)}.{hint}")
 
 
 def _short(position: Position) -> str:

@@ -49,6 +49,10 @@ def never_swaps(n, player):
     return any(not never_swaps(n - take, player) for take in takes if take <= n)
 
 
+def takes_too_many(n, player):
+    return not takes_too_many(n - 1, "Bob")
+
+
 WRONG = [
     ("wythoff-moves", one_heap_only, "On (1, 1) it leaves out (0, 0)"),
     ("wythoff-moves", lambda heaps: [heaps], "at least one stone"),
@@ -59,18 +63,20 @@ WRONG = [
     ("deep-pile", Game(lambda n: [n - t for t in (2, 5, 6) if t <= n]).can_win, "yourself"),
     ("split-a-heap", splitting(int.__le__), "must differ"),
     ("split-a-heap", splitting(int.__lt__), "in one table"),
-    ("three-tokens", "fg", "3 ^ 1 ^ 0 = 2"),
-    ("three-tokens", "ab", "No token"),
+    ("three-tokens", "bd", "0 ^ 0 ^ 2 = 2"),
+    ("three-tokens", "fg", "No token"),
     ("three-tokens", "bg", "No arrow"),
     ("staircase", lambda coins: reduce(xor, coins), "Not every step"),
     ("staircase", lambda coins: reduce(xor, coins[1::2], 0), "coins[0]"),
     (
         "staircase",
         lambda coins: len(set(coins[::2])) > 1 or coins[0] > 0 == len(coins[2:]),
-        "5 steps",
+        "repeat=5",
     ),
     ("lead-from-the-front", from_the_front(sign=1), "against you"),
     ("lead-from-the-front", from_the_front(floor=[0]), "may not pass"),
+    ("staircase", lambda coins: not reduce(xor, coins[::2]), "XOR of 0 is a loss"),
+    ("ann-and-bob", takes_too_many, "never goes below 0"),
     ("ann-and-bob", never_swaps, "On 2, with Ann"),
     ("find-the-draws", "d g", "not listed"),
     ("find-the-draws", "a b d g", "Node b is W"),
@@ -92,8 +98,8 @@ def test_a_wrong_answer_is_explained(name, answer, words):
 @pytest.mark.parametrize(
     ("name", "answer"),
     [
-        ("three-tokens", ("c", "e")),
-        ("three-tokens", "from B to D"),
+        ("three-tokens", ("a", "c")),
+        ("three-tokens", "from B to E"),
         ("find-the-draws", {"a", "d", "g"}),
         ("find-the-draws", "A, D and G"),
         ("ring-bug", "+-++++"),
@@ -129,9 +135,9 @@ def test_three_tokens_agrees_with_a_search_of_all_three():
         return {a: tokens.replace(*a, 1) for a in arrows if a[0] in tokens}
 
     wins = cache(lambda tokens: not all(map(wins, afters(tokens).values())))
-    winning = [arrow for arrow, after in afters("bcf").items() if not wins(after)]
-    assert winning == [arrow for arrow in arrows if check("three-tokens", arrow)] == ["bd", "ce"]
-    states("09", your_own_game.ARROWS, "which is d", "sliding c to e wins too")
+    winning = [arrow for arrow, after in afters("abe").items() if not wins(after)]
+    assert winning == [arrow for arrow in arrows if check("three-tokens", arrow)] == ["ac", "be"]
+    states("09", your_own_game.ARROWS, "slide b to e", "sliding a to c wins too")
 
 
 def test_the_draws_are_where_neither_player_can_force_an_end():

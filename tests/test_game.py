@@ -100,6 +100,7 @@ def raises_later(n):
         (Game(lambda n: [([n],)]), 1, r"\(\[1\],\) cannot be a position"),
         (Game(lambda n: [n - 1] if n else None), 2, "On 0, next_positions gave None"),
         (Game(lambda n: n - 1), 2, "On 2, next_positions gave 1, and not a list"),
+        (Game(lambda heaps: [(4,)], parts=list), (4, 5), "On 4, parts raised .* a position too"),
         (Game(lambda n: [0], parts=lambda n: None), 0, "On 0, parts gave None"),
         (Game({1: [0]}.__getitem__), 1, r"On 0, next_positions raised KeyError\(0\)"),
         (Game(raises_later), 0, "cycle|ZeroDivisionError"),

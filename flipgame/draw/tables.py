@@ -168,7 +168,7 @@ def table(
     if marked:
         mark = partial(_frame, side=16) if numbered else partial(_underline, side=6, drop=0)
         legend.append((mark, "breaks the pattern"))
-    note = "To find a length, add the number above the column to the number beside the row."
+    note = "To find a size, add the number above the column to the number beside the row."
     if one_row:
         note = "The numbers above the row are lengths."
     if not numbered:

@@ -125,7 +125,11 @@ def _run(function: Any, arguments: tuple[object, ...], budget: int, slow: str) -
     if slow and outcome.gave_up:
         raise Miss(f"On {shown(arguments)} it runs too long. {slow}", mistake="too-slow")
     if slow and outcome.error is RecursionError:
-        raise Miss(f"On {shown(arguments)} it recurses too deep. {slow}", mistake="too-deep")
+        raise Miss(
+            f"On {shown(arguments)} it recurses too deep. First make sure that it stops where "
+            f"there is no move, and never goes below 0. {slow}",
+            mistake="too-deep",
+        )
     if outcome.problem:
         raise Miss(f"On {shown(arguments)}: {outcome.problem}")
     return outcome

@@ -17,7 +17,7 @@ from flipgame.game import Game
 from flipgame.nim import nim_sum
 
 ARROWS = "ab ac bd be bf cd ce df ef eg fg"
-TOKENS = "bcf"
+TOKENS = "abe"
 
 
 def next_nodes(arrows: str, node: str) -> list[str]:
@@ -87,7 +87,7 @@ def _three_tokens(answer: object) -> str:
     nodes = re.findall(r"\w", re.sub(r"\b(from|to)\b", "", words.lower()))
     require(len(nodes) == 2, f'Give two letters, from and to, such as "fg", not {quoted(given)}.')
     start, end = nodes
-    require(start in TOKENS, f"No token stands on {start}. They are on b, c and f.")
+    require(start in TOKENS, f"No token stands on {start}. They are on a, b and e.")
     require(end in next_nodes(ARROWS, start), f"No arrow leads from {start} to {end}.")
     game = Game(lambda node: next_nodes(ARROWS, node))
     values = [game.grundy(node) for node in TOKENS.replace(start, end)]
@@ -102,7 +102,7 @@ def _staircase(answer: object) -> str:
         return nim_sum(coins[::2]) != 0
 
     def advice(coins: tuple[int, ...]) -> str:
-        return f"Have the search list the losses on {len(coins)} steps. Which steps matter?"
+        return f"Have the search list the losses with repeat={len(coins)}. Which steps matter?"
 
     small = [coins for steps in range(1, 7) for coins in product(range(3), repeat=steps)]
     small += [(a, 1, b, 0, c) for a, b, c in product(range(8), repeat=3)]
@@ -112,6 +112,7 @@ def _staircase(answer: object) -> str:
         [*small, (10**9, 5, 10**9), (10**9, 5, 10**9 - 1), (7, 10**9, 1, 0, 2, 0, 4, 3)],
         advice,
         Lookalike("every-step", lambda coins: nim_sum(coins) != 0, "Not every step is a heap."),
+        Lookalike("opposite", lambda coins: not wins(coins), "An XOR of 0 is a loss."),
         Lookalike("wrong-steps", lambda coins: wins(coins[1:]), "The lowest step is coins[0]."),
         slow="It needs a rule, with no search.",
     )
