@@ -118,11 +118,12 @@ def test_the_saved_slides_are_current(built):
         assert change.getextrema()[1] < 60, f"{STALE} (slide {number})"
 
 
-def test_an_earlier_build_is_replaced_by_the_same_bytes(built):
-    before = built.read_bytes()
-    built.write_bytes(before + b"\n")
-    assert main(["-o", str(built)]) == 0
-    assert built.read_bytes() == before
+def test_an_earlier_build_is_replaced_by_the_same_bytes(built, tmp_path, monkeypatch):
+    monkeypatch.setattr("tools.slides.deck", lambda: deck()[:1])
+    earlier, new = tmp_path / "earlier.pdf", tmp_path / "new.pdf"
+    earlier.write_bytes(built.read_bytes())
+    assert main(["-o", str(earlier)]) == main(["-o", str(new)]) == 0
+    assert earlier.read_bytes() == new.read_bytes() != built.read_bytes()
 
 
 def test_other_files_and_annotated_slides_are_kept(built, tmp_path, capsys):

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import combinations, pairwise, product
 from random import Random
 
-from flipgame import can_win, flip, moves, winning_moves
-from flipgame.rules import Board
+from flipgame import can_win, winning_moves
+from flipgame.rules import Board, flip, moves
 from flipgame.solvers import mex
 
 TREE_CELLS, TREE_PLUSES, TREE_DEPTH, TREE_WINS = 12, 10, 3, 8
@@ -18,6 +18,8 @@ ROOTS_IN_A_ROUND = 10
 
 Runs = tuple[int, ...]
 Lookalikes = list[tuple[list[Runs], list[Runs]]]  # groups of (losses, wins)
+
+_can_win = cache(can_win)  # Dealing tries the same few boards thousands of times.
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ def _tree(random: Random, win: bool) -> Tree:
     while True:
         minuses = random.sample(range(TREE_CELLS), TREE_CELLS - TREE_PLUSES)
         board = "".join("-" if i in minuses else "+" for i in range(TREE_CELLS))
-        if can_win(board) != win:
+        if _can_win(board) != win:
             continue
         pair = sorted(random.sample(moves(board), 2))
         choices = [_subtrees(flip(board, move), TREE_DEPTH - 1) for move in pair]
