@@ -18,6 +18,7 @@ from flipgame.judge.trials import Failure, Trials
 from flipgame.judge.wrong_step import Cause
 from flipgame.watch.guard import quiet
 from flipgame.watch.positions import read_position
+from flipgame.watch.shortcut import quick_next_boards
 from flipgame.watch.subject import Subject
 
 MAX_SHOWN_CALLS = 8
@@ -38,7 +39,7 @@ def check(
     """
     subject = Subject(solver)
     new_trials = _planned(subject, game, positions)
-    with quiet(), ExitStack() as stack:
+    with quiet(), quick_next_boards(), ExitStack() as stack:
         stack.callback(subject.reset)
         stack.callback(random.setstate, random.getstate())
         random.seed(0)  # the same verdict each time, even for a solver that tosses coins

@@ -18,6 +18,7 @@ from typing import Any, Literal, NoReturn
 from flipgame.watch import problems
 from flipgame.watch.deadline import Deadline
 from flipgame.watch.memory import bytes_in_use
+from flipgame.watch.shortcut import STAND_IN, answer_stand_in
 
 MAX_DEPTH = 900
 MAX_SECONDS = 10.0
@@ -31,6 +32,7 @@ CLEANUP = 10_000  # steps past the budget in which a library may tidy up
 OLD_PYTHON = sys.version_info < (3, 12)
 COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>"}
 JUMP_TO_SELF = bytes([opmap["JUMP_BACKWARD"], 1])
+_NO_JUMP_TO_SELF: set[bytes] = set()  # the search costs as much as the rest of watching a call
 
 Limit = Literal["steps", "time", "memory", "depth"]
 OnReturn = Callable[[FrameType, object], None]
@@ -166,13 +168,18 @@ def watch(
         if frame.f_globals is trusted:
             unwatched, frame.f_trace_lines = True, False
             return left_trusted
+        if (code := frame.f_code) is STAND_IN:
+            steps += answer_stand_in(frame)
+            return None
         depth += 1
         if OLD_PYTHON:
-            code = frame.f_code
             if code.co_name in COMPREHENSIONS:
                 steps -= 1
-            elif JUMP_TO_SELF in code.co_code:
-                frame.f_trace_opcodes = True
+            elif code.co_code not in _NO_JUMP_TO_SELF:
+                if JUMP_TO_SELF in code.co_code:
+                    frame.f_trace_opcodes = True
+                else:
+                    _NO_JUMP_TO_SELF.add(code.co_code)
         if depth > MAX_DEPTH and not stopped:
             limit = "depth"
             raise trip(frame, Stop())

@@ -1,6 +1,8 @@
 """How much memory the process has taken."""
 
+import os
 import sys
+from functools import lru_cache
 from time import perf_counter
 
 if sys.platform == "emscripten":  # a browser, which has no psutil
@@ -15,8 +17,10 @@ if sys.platform == "emscripten":  # a browser, which has no psutil
 else:
     import psutil
 
+    _process = lru_cache(maxsize=1)(psutil.Process)
+
     def _read() -> int:
-        return int(psutil.Process().memory_info().rss)
+        return int(_process(os.getpid()).memory_info().rss)
 
 
 _latest = (float("-inf"), 0)

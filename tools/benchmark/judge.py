@@ -1,53 +1,66 @@
-"""What a whole check costs, beside the plain test loop that a reader might write."""
+"""What a whole check costs and what it finds, beside the released version's judge."""
 
-from collections.abc import Callable
-from time import process_time
+import json
+import os
+import subprocess
+import sys
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from zipfile import ZipFile
 
-from flipgame import SOLVERS, all_boards, can_win, rules, run_grundy
-from flipgame.judge import check
+from tools.benchmark import judge_cases
+from tools.benchmark.measure import duration, print_header, print_row, verdict
 
-Solver = Callable[[str], bool]
-
-
-def first_move_only(board: str) -> bool:
-    return "++" in board and not first_move_only(board.replace("++", "--", 1))
-
-
-def whole_tree(board: str) -> bool:
-    theirs = [whole_tree(after) for after in rules.next_boards(board)]
-    return not all(theirs)
-
-
-def period_too_early(board: str) -> bool:
-    total = 0
-    for n in rules.runs(board):
-        total ^= run_grundy(n if n < 52 else 52 + (n - 52) % 34)
-    return total != 0
+ROOT = Path(__file__).parents[2]
+RELEASE = "8aaae20"
+ROUNDS = 3
+TARGET = 0.5
 
 
-def endless(board: str) -> bool:
-    while "++" in board:
-        board.replace("++", "--", 1)
-    return False
+class Check(NamedTuple):
+    seconds: float
+    reach: int
+    counterexample: str | None
+
+    def found(self) -> str:
+        if self.counterexample is None:
+            return f"passes, to {self.reach} pluses"
+        return f"fails at {len(self.counterexample)} cells"
 
 
-def plain_loop(solver: Solver) -> str:
-    """The baseline: every board of up to 12 cells, with no guard, long boards or diagnosis."""
-    start = process_time()
-    wrong = sum(solver(board) != can_win(board) for board in all_boards(12))
-    return f"{process_time() - start:.2f} | {'fails' if wrong else 'passes'}"
+def check_with(checkout: Path, name: str) -> Check:
+    command = [sys.executable, "-P", judge_cases.__file__, name]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(checkout)})
+    return Check(*json.loads(printed))
+
+
+def side_by_side(released: Path, name: str, rounds: int) -> tuple[Check, Check]:
+    """The quickest check by each version. They take turns, so a slow spell hits both."""
+    turns = [(check_with(released, name), check_with(ROOT, name)) for _ in range(rounds)]
+    return min(before for before, _ in turns), min(now for _, now in turns)
+
+
+def compare(released: Path) -> None:
+    print_header(
+        "solver", "released", "now", "ratio", "released finds", "now finds", "at most half"
+    )
+    for name in judge_cases.SEARCHES | judge_cases.OTHERS | judge_cases.WRONG:
+        before, now = side_by_side(released, name, 1 if name in judge_cases.WRONG else ROUNDS)
+        ratio = now.seconds / before.seconds
+        met = verdict(ratio <= TARGET and now[1:] == before[1:])
+        times = duration(before.seconds), duration(now.seconds), f"{ratio:.2f}"
+        print_row(name, *times, before.found(), now.found(), met * (name in judge_cases.SEARCHES))
 
 
 def run() -> None:
-    solvers = SOLVERS | {f.__name__: f for f in (whole_tree, first_move_only, period_too_early)}
-    print("| solver | check (CPU s) | verdict | plain loop (CPU s) | its verdict |")
-    print("|---|---:|---|---:|---|")
-    for name, solver in (solvers | {"endless": endless}).items():
-        start = process_time()
-        report = check(solver)
-        seconds = process_time() - start
-        verdict = f"passes, runs to {report.checked_up_to}"
-        if report.counterexample is not None:
-            verdict = f"fails at {len(report.counterexample)} cells"
-        baseline = plain_loop(solver) if name in solvers else "– | never ends"
-        print(f"| {name} | {seconds:.2f} | {verdict} | {baseline} |")
+    command = ["git", "archive", "--format=zip", RELEASE, "flipgame"]
+    try:
+        archive = subprocess.check_output(command, cwd=ROOT)
+    except (OSError, subprocess.CalledProcessError):
+        print(f"This part needs git, and a clone whose history reaches {RELEASE}.")
+        return
+    with TemporaryDirectory() as folder:
+        ZipFile(BytesIO(archive)).extractall(folder)
+        compare(Path(folder))
