@@ -14,6 +14,7 @@ BOTH = pytest.mark.parametrize("function", [rules.next_boards, flipgame.next_boa
 @BOTH
 @pytest.mark.parametrize("board", ["+", "++++-+", "+" * 60, "+" * 61, "+ +", "++x", ["+", "+"]])
 def test_it_gives_the_same_in_the_same_steps(function, board):
+    run_guarded(function, board)  # the first complaint about a board compiles a pattern
     real = run_guarded(function, board)
     with shortcut.quick_next_boards():
         quick = run_guarded(function, board)
