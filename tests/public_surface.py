@@ -49,7 +49,8 @@ def flags(name, run, words):
 
 def surface():
     found = pkgutil.walk_packages(flipgame.__path__, "flipgame.")
-    for name in ["flipgame", *(module.name for module in found)]:
+    names = {module.name for module in found} - {"flipgame.exercises.grading.steps"}  # nbgrader's
+    for name in ["flipgame", *sorted(names)]:
         module = importlib.import_module(name)
         for public in getattr(module, "__all__", []):
             yield from offers(f"{name}.{public}", getattr(module, public))

@@ -1,123 +1,108 @@
-"""The assignment, released and graded by nbgrader itself."""
+"""Lessons become assignments, and hand-ins get their tests. test_marks.py runs nbgrader on them."""
 
-import shutil
-import subprocess
-import sys
+import re
 from pathlib import Path
 
 import nbformat
 import pytest
 
-from tools.assignment import main
+from flipgame.cli.readers_copy import readers_copy
+from flipgame.exercises.grading.cells import is_test, marked
+from flipgame.exercises.grading.hand_ins import WrongNotebook, restore_tests
+from tests.released import RELEASES, unpack
+from tools.assignment import HOMEWORK, chosen
 from tools.assignment.graded import graded_notebook
-from tools.notebooks.source import NOTEBOOKS, LessonError, find_sources
+from tools.notebooks.source import NOTEBOOKS, LessonError, find_sources, make_notebook
 
-api = pytest.importorskip("nbgrader.api", reason='needs pip install -e ".[assignment]"')
-
-SAMPLE = Path(__file__).parent / "data" / "sample_lesson.md"
-NAME = "00_sample"
-
-
-@pytest.fixture(scope="module")
-def notebooks(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("notebooks")
-    (folder / "source").mkdir()
-    shutil.copy(SAMPLE, folder / "source" / f"{NAME}.md")
-    return folder
+DATA = Path(__file__).parent / "data"
+OWN = (DATA / "own_lesson.md").read_text(encoding="utf-8")
+SOURCES = find_sources(NOTEBOOKS)
+each_lesson = pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.stem)
 
 
-@pytest.fixture(scope="module")
-def course(tmp_path_factory, notebooks):
-    folder = tmp_path_factory.mktemp("my course")
-    assert main(["--notebooks", str(notebooks), "-o", str(folder)]) == 0
-    return folder
+def graded(text, folder):
+    (folder / "20_own.md").write_text(text, encoding="utf-8")
+    return graded_notebook(folder / "20_own.md")
 
 
-def released(course, name):
-    return nbformat.read(course / "release" / name / f"{name}.ipynb", 4)
+def restored(hand_in, source):
+    """The code of the cell above each test, by the test's name, and the grader's notes."""
+    notes = []
+    restore_tests(hand_in, graded_notebook(source), "the release", lambda: None, notes.append)
+    nbformat.validate(hand_in)
+    pairs = zip(hand_in.cells, hand_in.cells[1:], strict=False)
+    return {marked(cell, "grade_id"): above.source for above, cell in pairs if is_test(cell)}, notes
 
 
-def cells_marked(notebook, field):
-    return [cell for cell in notebook.cells if cell.metadata.get("nbgrader", {}).get(field)]
+@pytest.mark.parametrize("source", [*SOURCES, HOMEWORK], ids=lambda source: source.stem)
+def test_every_exercise_is_worth_a_point_and_every_reveal_is_folded(source):
+    cells, text = graded_notebook(source).cells, source.read_text(encoding="utf-8")
+    assert sum(marked(cell, "points") or 0 for cell in cells) == text.count("\n### Exercise ")
+    folded = [cell for cell in cells if cell.source.startswith("<details><summary>Predict first")]
+    assert len(folded) == len(re.findall(r'#region.*"reveal"', text))
+    assert not any(".ipynb)" in cell.source for cell in cells)
 
 
-def filled_in(course, name, answers):
-    """The release, with answers typed into its first few exercises."""
-    notebook = released(course, name)
-    for cell, answer in zip(cells_marked(notebook, "solution"), answers, strict=False):
-        cell.source = answer
-    return notebook
+def test_the_homework_goes_with_the_courses_own_lessons(tmp_path):
+    assert chosen(NOTEBOOKS, []) == [*SOURCES, HOMEWORK]
+    assert chosen(NOTEBOOKS, ["homework"]) == [HOMEWORK]
+    assert chosen(NOTEBOOKS, ["1"]) == [SOURCES[1]]
+    (tmp_path / "source").mkdir()
+    (tmp_path / "source" / "20_own.md").touch()
+    assert chosen(tmp_path, []) == [tmp_path / "source" / "20_own.md"]
 
 
-def marks(course, name, submissions):
-    for student, notebook in submissions.items():
-        folder = course / "submitted" / student / name
-        folder.mkdir(parents=True)
-        nbformat.write(notebook, folder / f"{name}.ipynb")
-    subprocess.run([sys.executable, "-m", "nbgrader", "autograde", name], cwd=course, check=True)
-    with api.Gradebook(f"sqlite:///{course / 'gradebook.db'}", "flipgame") as book:
-        return {student: book.find_submission(name, student).score for student in submissions}
+def test_the_manuals_exercise_is_split_into_an_answer_and_its_asserts(tmp_path):
+    manual = (NOTEBOOKS.parent / "docs" / "assignment.md").read_text(encoding="utf-8")
+    example = re.search(r"(?s)````markdown\n(.*?)````", manual)[1]
+    _, answer, test = graded(example, tmp_path).cells
+    assert marked(answer, "solution") and "assert" not in answer.source
+    assert is_test(test) and "### BEGIN HIDDEN TESTS" in test.source
+    exec(f"{answer.source}\n{test.source}", {})
 
 
-@pytest.mark.slow
-def test_release_has_the_stubs_and_no_answers(course):
-    notebook = released(course, NAME)
-    assert [cell.source for cell in cells_marked(notebook, "solution")] == [
-        "def count_moves(board):\n    # YOUR CODE HERE\n    return ...",
-        "# YOUR CODE HERE\nfirst = ...",
-    ]
-    text = nbformat.writes(notebook)
-    assert "one move for each pair" not in text and ".ipynb" not in text
+@pytest.mark.parametrize(
+    ("written", "mistyped", "words"),
+    [
+        ('"win-on-six"', '"win-on-6"', "No exercise is called 'win-on-6'. Try 'win-on-six'"),
+        ("assert loser > 1", 'assert check("mine", loser)', "No exercise is called 'mine'"),
+        ('"win-on-six"', '"list-the-moves"', "above checks 'list-the-moves' too"),
+        ('check("win-on-six", answer)', "answer", "an exercise ends with check"),
+        ("### END HIDDEN TESTS", "", "hidden tests stand between"),
+        ("### BEGIN HIDDEN TESTS", "## BEGIN HIDDEN TEST", "hidden tests stand between"),
+        ("### BEGIN HIDDEN", "```\n\n```python\n### BEGIN HIDDEN", "exercise's own cell"),
+        ("root = 3", "root = (3", "never closed"),
+    ],
+)
+def test_an_exercise_that_cannot_be_marked_is_refused(written, mistyped, words, tmp_path):
+    with pytest.raises(LessonError, match=rf"20_own.md:\d+: .*{words}"):
+        graded(OWN.replace(written, mistyped), tmp_path)
 
 
-@pytest.mark.slow
-def test_wrong_answers_lose_their_marks_even_with_the_test_removed(course):
-    right = "def count_moves(board):\n    return board.count('+') - 1"
-    wrong = filled_in(course, NAME, [right, "first = 1"])
-    cells_marked(wrong, "grade")[1].source = "pass"
-    submissions = {"right": filled_in(course, NAME, [right, "first = 0"]), "wrong": wrong}
-    assert marks(course, NAME, submissions) == {"right": 2, "wrong": 1}
+@each_lesson
+def test_in_a_practice_copy_each_test_follows_its_answer(source):
+    hand_in = readers_copy(make_notebook(source, solved=True))
+    text = source.read_text(encoding="utf-8")
+    answers, notes = restored(hand_in, source)
+    checks = dict(re.findall(r'(?m)^check\("(.+?)", (\w+)\)', text))
+    assert list(answers) == list(checks) and not notes
+    for name, variable in checks.items():
+        assert re.search(rf"(?m)^(def {variable}\(|{variable} =)", answers[name])
 
 
-@pytest.mark.slow
-def test_a_real_lesson_gets_full_part_or_no_marks(tmp_path):
-    name = find_sources(NOTEBOOKS)[0].stem
-    assert main(["-o", str(tmp_path), name]) == 0
-    ids = [cell.id for cell in cells_marked(released(tmp_path, name), "solution")]
-    solution = nbformat.read(NOTEBOOKS / "solutions" / f"{name}.ipynb", 4)
-    answers = [cell.source for cell in solution.cells if cell.id in ids]
-    submissions = {
-        "solved": filled_in(tmp_path, name, answers),
-        "partly": filled_in(tmp_path, name, [*answers[:-1], "1 / 0"]),
-        "untouched": released(tmp_path, name),
-    }
-    assert len(answers) >= 2
-    expected = {"solved": len(answers), "partly": len(answers) - 1, "untouched": 0}
-    assert marks(tmp_path, name, submissions) == expected
+def test_a_released_practice_copy_has_an_answer_for_each_test(tmp_path):
+    lessons = sorted(unpack(RELEASES[0], tmp_path).glob("notebooks/solutions/*.ipynb"))
+    notes = []
+    for lesson, source in zip(lessons, SOURCES[:9], strict=True):
+        notes += restored(nbformat.read(lesson, 4), source)[1]
+    assert len(notes) == 4 and all("from another edition" in note for note in notes)
 
 
-def test_every_exercise_of_every_lesson_is_worth_a_point():
-    for source in find_sources(NOTEBOOKS):
-        tests = cells_marked(graded_notebook(source), "grade")
-        exercises = source.read_text(encoding="utf-8").count("\n### Exercise ")
-        assert sum(cell.metadata.nbgrader.points for cell in tests) == exercises
-
-
-@pytest.mark.slow
-def test_a_teachers_files_are_kept(course, notebooks, tmp_path, capsys):
-    copy = shutil.copytree(course, tmp_path / "course")
-    files = [path for path in copy.rglob("*") if path.is_file()]
-    for path in files:
-        path.write_bytes(b"mine")
-    assert main(["--notebooks", str(notebooks), "-o", str(copy)]) == 0
-    assert {path.read_bytes() for path in files} == {b"mine"}
-    said = capsys.readouterr().out
-    assert said.count("kept ") == 3 and "solutions are public" in said
-
-
-def test_an_exercise_with_no_check_is_refused(tmp_path):
-    source = tmp_path / "00_bad.md"
-    text = SAMPLE.read_text(encoding="utf-8").replace('check("first", first)', "first")
-    source.write_text(text, encoding="utf-8")
-    with pytest.raises(LessonError, match=r"00_bad.md:\d+: an exercise ends with check"):
-        graded_notebook(source)
+def test_an_exercise_that_was_deleted_is_named_and_another_lesson_is_refused():
+    hand_in = make_notebook(SOURCES[0], solved=True)
+    hand_in.cells = [cell for cell in hand_in.cells if '"game-over"' not in cell.source]
+    (note,) = restored(hand_in, SOURCES[0])[1]
+    assert "game-over" in note and "the release" in note
+    for other in (make_notebook(SOURCES[1], solved=True), graded_notebook(SOURCES[1])):
+        with pytest.raises(WrongNotebook, match="Hand in the release"):
+            restored(other, SOURCES[0])

@@ -171,7 +171,7 @@ def test_a_seed_deals_the_same_game_for_ever():
         [{2, 5, 7, 10}, set(), set()],
         [{6, 10, 12}, set(), set()],
         [{5, 8, 9}, set(), {5}],
-        [{2, 3, 4}, {5, 12}, set()],
+        [set(), {3, 10, 11}, set()],
     ]
 
 
@@ -179,6 +179,7 @@ def test_a_seed_deals_the_same_game_for_ever():
     "seeds",
     [
         ["Zoë Strauß", " zoë  STRAUSS\n", unicodedata.normalize("NFD", "ZOË\xa0Strauß")],
+        ["Søren O'Neil", "soren_oneil", "Soren O\u2019Neil", "s.o.r.e.n oneil"],
         [7, 7.0, np.int8(7), np.float32(7), "7", " ７"],
     ],
 )

@@ -33,6 +33,8 @@ def imported(module, seen):
     seen.add(module)
     place = ROOT.joinpath(*module.split("."))
     for path in place.rglob("*.py") if place.is_dir() else [place.with_suffix(".py")]:
+        if path.match("grading/steps.py"):  # Only nbgrader loads it, with nbformat at hand.
+            continue
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""

@@ -5,6 +5,7 @@ import itertools
 import re
 from collections.abc import Callable
 from functools import cache
+from unittest.mock import ANY
 
 import brute_force
 import numpy as np
@@ -21,6 +22,7 @@ from flipgame.octal import OctalGame
 from flipgame.solvers import SOLVERS, mex, period_is_proved
 from flipgame.solvers.periodic import TABLE
 from flipgame.solvers.runs import key_wins, make_key
+from tools.assignment import HOMEWORK
 from tools.notebooks.source import NOTEBOOKS, find_sources, is_exercise, read_source
 
 CELLS = [
@@ -222,7 +224,8 @@ TAUGHT = [re.search(r'check\("(.+?)"', cell.source)[1] for cell in CELLS if is_e
 
 def test_every_check_is_in_a_lesson_or_retired():
     assert sorted(TAUGHT + RETIRED) == sorted(WRONG)
-    lessons = "".join(source.read_text(encoding="utf-8") for source in find_sources(NOTEBOOKS))
+    sources = [*find_sources(NOTEBOOKS), HOMEWORK]
+    lessons = "".join(source.read_text(encoding="utf-8") for source in sources)
     assert sorted(re.findall(r'(?m)^check\("(.+?)"', lessons) + RETIRED) == sorted(CHECKS)
 
 
@@ -248,6 +251,12 @@ def test_nonsense_is_refused_without_an_error(name):
     for answer in (None, "<script>", 2.5, -(10**30), [None], {"a": 1}, failing, lambda: 1 / 0):
         report = check(name, answer)
         assert not report.passed and "<script>" not in report._repr_html_()
+
+
+@pytest.mark.parametrize("name", CHECKS)
+def test_an_answer_that_equals_everything_is_refused(name):
+    for answer in (ANY, [ANY] * 4, lambda *_: ANY, lambda *_: [ANY], ("Ada", lambda n: [ANY] * n)):
+        assert not check(name, answer).passed
 
 
 def test_a_result_that_cannot_be_printed_gets_a_report():

@@ -3,6 +3,7 @@
 from flipgame.exercises import (  # noqa: F401 (they register the checks)
     backtracking,
     grundy_numbers,
+    homework,
     memoization,
     nim,
     other_games,

@@ -1,5 +1,6 @@
 """Unseen games on heaps of stones, one for each seed."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -24,6 +25,11 @@ LARGEST = (20_000, 12_345, 678, 9)
 EVERY_POSITION_UP_TO = {1: 100, 2: 30, 3: 14, 4: 9}  # stones in all, by the number of heaps
 SAMPLED = {250: 24, 1_000: 8, 20_000: 4}  # how many positions, by the most stones in all
 
+# Letters whose accent Unicode cannot take off, and apostrophes that it counts as letters.
+PLAIN_LETTERS = str.maketrans("øłđðħıʼʻ", "olddhi''") | str.maketrans(
+    {"æ": "ae", "œ": "oe", "þ": "th"}
+)
+
 TABLE_ADVICE = (
     "Unless it is going round in circles, it needs a table of Grundy numbers. Fill it from the "
     "bottom, with a loop: as far as the position's largest heap, or once, outside the function."
@@ -34,11 +40,12 @@ def deal(seed: float | str) -> "Deal":
     """A game that you have not seen. The same number, or name, always deals the same one.
 
     Read its `.rules`, write `solver(position)`, and hand that to its `.check`.
+    A name's case, accents, spaces and punctuation make no difference.
 
-    >>> deal("Ada").rules == deal("  ADA ").rules != deal(7).rules
+    >>> deal("Zoë Strauß").rules == deal("zoe_strauss").rules != deal(7).rules
     True
     """
-    key = _key(seed)
+    key = seed_key(seed)
     games = (_drawn(f"{key} {attempt}") for attempt in count())
     return next(game for game in games if game._has_depth())
 
@@ -181,14 +188,23 @@ class Deal:
         return sorted(positions, key=sum)
 
 
-def _key(seed: object) -> str:
-    """One spelling for all the ways to type a seed."""
+def seed_key(seed: object) -> str:
+    """One spelling for all the ways to type a seed, or to name a folder after it."""
     if isinstance(seed, Real) and not isinstance(seed, bool):
         return str(seed).removesuffix(".0")
     if not isinstance(seed, str) or not seed.strip():
         raise BoardError(f'A seed is a number or a name, such as 7 or "Ada", not {seed!r:.40}.')
-    folded = unicodedata.normalize("NFKC", seed).casefold()
-    return " ".join(unicodedata.normalize("NFKC", folded).split())
+    words = words_in(seed)
+    if all(map(str.isdigit, words)):  # In a number, the sign and the point count.
+        return unicodedata.normalize("NFKC", seed).strip()
+    return "".join(words)
+
+
+def words_in(name: str) -> list[str]:
+    """The words of a name, without case, accents or punctuation."""
+    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())
+    bare = "".join(c for c in folded if unicodedata.category(c) not in ("Mn", "Mc"))
+    return re.findall(r"[^\W_]+", bare.translate(PLAIN_LETTERS))
 
 
 def _hashed(*words: object) -> int:

@@ -140,7 +140,7 @@ def same(got: Any, expected: object) -> bool:
     if isinstance(expected, bool):
         return isinstance(got, int | float) and (got > 0) == expected
     if not isinstance(expected, list | tuple | set | frozenset):
-        return (got == expected) is True
+        return (got == expected) is True and (got == object()) is False  # not equal to anything
     if isinstance(got, list | tuple) and isinstance(expected, list | tuple):
         return len(got) == len(expected) and all(map(same, got, expected))
     return (

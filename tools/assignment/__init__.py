@@ -1,4 +1,4 @@
-"""Make an nbgrader course with one assignment for each lesson. No file is ever overwritten."""
+"""Make an nbgrader course: an assignment for each lesson, and homework. No file is overwritten."""
 
 import argparse
 import importlib.util
@@ -12,11 +12,30 @@ from tools.assignment.graded import graded_notebook
 from tools.notebooks.source import NOTEBOOKS, LessonError, find_sources
 
 CONFIG = Path(__file__).with_name("nbgrader_config.py")
+HOMEWORK = Path(__file__).with_name("homework.md")
+PROTECTION = "from flipgame.exercises.grading import protect"
 
+# `nbgrader generate_assignment` for each name, in one process: nbgrader takes seconds to start.
+GENERATE = """
+import sys
+from nbgrader.apps import GenerateAssignmentApp
+
+for name in sys.argv[1:]:
+    app = GenerateAssignmentApp()
+    app.initialize([name, "--log-level=ERROR"])
+    app.start()
+    app.reset()
+"""
+UPGRADE = """
+With your {name}, a practice copy scores 0, and an answer can replace its test.
+To mend both, add these two lines to the end of that file:
+
+{protection}
+protect(c)"""
 ADVICE = """
 The course is in {course}
 Hand out release/. To grade, see docs/assignment.md.
-The solutions are public, in notebooks/solutions: use these marks for practice, not for an exam."""
+The lessons' solutions are public, in notebooks/solutions: use their marks for practice."""
 
 
 def create(course: Path, name: str, text: str) -> None:
@@ -33,20 +52,29 @@ def create(course: Path, name: str, text: str) -> None:
         print(f"wrote {name}", flush=True)
 
 
-def release(course: Path, name: str) -> None:
-    """Have nbgrader make the students' copy, and enter the assignment in its gradebook."""
-    if (course / "release" / name).exists():
-        print(f"kept  release/{name}", flush=True)
-        return
-    command = [sys.executable, "-m", "nbgrader", "generate_assignment", name]
-    if subprocess.run([*command, "--log-level=ERROR"], cwd=course).returncode:
-        raise LessonError(f"nbgrader could not release {name}: see its message above.")
-    print(f"wrote release/{name}", flush=True)
+def release(course: Path, names: list[str]) -> None:
+    """Have nbgrader make the students' copies, and enter the assignments in its gradebook."""
+    new = [name for name in names if not (course / "release" / name).exists()]
+    failed = new and subprocess.run([sys.executable, "-c", GENERATE, *new], cwd=course).returncode
+    for name in names:
+        if failed and not (course / "release" / name).exists():
+            raise LessonError(f"nbgrader could not release {name}: see its message above.")
+        print(f"{'wrote' if name in new else 'kept '} release/{name}", flush=True)
+
+
+def chosen(notebooks: Path, names: list[str]) -> list[Path]:
+    """With no names, every lesson in the folder. The homework goes with the course's own."""
+    lessons = [name for name in names if name != HOMEWORK.stem]
+    sources = find_sources(notebooks, lessons) if lessons or not names else []
+    wanted = HOMEWORK.stem in names or (not names and notebooks.resolve() == NOTEBOOKS)
+    return sources + [HOMEWORK] * wanted
 
 
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python run.py assignment", description=__doc__)
-    parser.add_argument("lessons", nargs="*", metavar="NN", help="lesson numbers (default: all)")
+    parser.add_argument(
+        "lessons", nargs="*", metavar="NN", help="lesson numbers, or homework (default: all)"
+    )
     parser.add_argument(
         "-o", "--output", type=Path, default=NOTEBOOKS.parent / "build/assignment", metavar="DIR"
     )
@@ -58,14 +86,17 @@ def main(argv: list[str] | None = None) -> int:
     try:
         if not importlib.util.find_spec("nbgrader"):
             raise LessonError('An assignment needs nbgrader: pip install -e ".[assignment]"')
-        sources = find_sources(args.notebooks, args.lessons)
+        sources = chosen(args.notebooks, args.lessons)
         notebooks = {source.stem: graded_notebook(source) for source in sources}
         create(course, CONFIG.name, CONFIG.read_text(encoding="utf-8"))
         for name, notebook in notebooks.items():
             create(course, f"source/{name}/{name}.ipynb", nbformat.writes(notebook) + "\n")
-            release(course, name)
+        release(course, list(notebooks))
+        protected = PROTECTION.encode() in (course / CONFIG.name).read_bytes()
     except (LessonError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
     print(ADVICE.format(course=course))
+    if not protected:
+        print(UPGRADE.format(name=CONFIG.name, protection=PROTECTION))
     return 0

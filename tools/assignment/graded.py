@@ -1,15 +1,20 @@
 """A lesson's source -> a notebook in nbgrader's format, with a point for each exercise."""
 
 import ast
+import re
 from pathlib import Path
 
 from nbformat import NotebookNode, from_dict, v4
 
+from flipgame.cli.readers_copy import readers_copy
+from flipgame.exercises import check
+from flipgame.exercises.grading.cells import check_calls, names_bound, names_read, parsed
 from tools.notebooks.source import (
     END,
     LessonError,
     is_exercise,
     is_solution_only,
+    is_stub,
     new_notebook,
     read_source,
     rewrite_links,
@@ -21,6 +26,8 @@ _report = {check}
 display(_report)
 assert _report.passed, "No point yet for this exercise."\
 """
+IMPORT = "from flipgame.exercises import check"
+HIDDEN = ["### BEGIN HIDDEN TESTS", "### END HIDDEN TESTS"]
 
 
 def mark(cell: NotebookNode, grade_id: str, **fields: object) -> NotebookNode:
@@ -31,42 +38,101 @@ def mark(cell: NotebookNode, grade_id: str, **fields: object) -> NotebookNode:
     return cell
 
 
-def split_exercise(cell: NotebookNode, place: str) -> list[NotebookNode]:
-    """The student's answer cell, and the locked cell that tests it."""
-    try:
-        statements = ast.parse(cell.source).body
-    except SyntaxError as error:
-        raise LessonError(f"{place}: {error.msg}.") from error
-    match statements:
-        case [*_, ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)), _])) as last]:
-            lines = cell.source.split("\n")
-            answer, check = "\n".join(lines[: last.lineno - 1]), "\n".join(lines[last.lineno - 1 :])
-            if END not in check:
-                cell.source = answer.rstrip()
-                test = v4.new_code_cell(TEST.format(check=check), id=f"{cell.id}-test")
-                test.metadata.tags = ["raises-exception"]  # Run All goes on past an open exercise
-                return [
-                    mark(cell, f"{name}-answer", solution=True),
-                    mark(test, name, grade=True, locked=True, points=1),
-                ]
-    raise LessonError(f'{place}: an exercise ends with check("name", answer), after its solution.')
+def hidden_markers(code: str) -> list[str]:
+    return re.findall(r"(?im)^ *(#+ *(?:BEGIN|END)[ _]*HIDDEN.*?) *$", code)
+
+
+def checked_name(statement: ast.stmt) -> str | None:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)), _])):
+            return name
+    return None
+
+
+def split_exercise(code: str) -> tuple[str, str, str | None]:
+    """The student's code, the test of it, and the name that the test checks, if any."""
+    statements, lines = ast.parse(code).body, code.split("\n")
+    end = max(n for n, line in enumerate(lines, 1) if line.strip() == END or is_stub(line))
+    end = max([end, *(each.end_lineno or 0 for each in statements if each.lineno <= end)])
+    tail = [each for each in statements if each.lineno > end]
+    asserts = any(isinstance(node, ast.Assert) for each in tail for node in ast.walk(each))
+    if not asserts and not (tail and hidden_markers(code)):
+        if not tail or not checked_name(tail[-1]):
+            raise LessonError(
+                'an exercise ends with check("name", answer), or with asserts, after its solution.'
+            )
+        tail, end = tail[-1:], tail[-1].lineno - 1
+    checks = [each for each in tail if checked_name(each)]
+    for each in reversed(checks):
+        span = slice(each.lineno - 1, each.end_lineno)
+        lines[span] = [TEST.format(check="\n".join(lines[span]))]
+    name = checked_name(checks[0]) if checks else None
+    return "\n".join(lines[:end]).rstrip(), "\n".join(lines[end:]).strip("\n"), name
+
+
+def with_its_check(test: str, above: list[NotebookNode]) -> str:
+    """The test, importing `check` for itself. A check that no answer could pass is refused."""
+    code = [parsed(cell.source) for cell in above if cell.cell_type == "code"] + [parsed(test)]
+    binders = [each for tree in code for each in tree.body if "check" in names_bound(each)]
+    if binders and getattr(binders[-1], "module", None) != "flipgame.exercises":
+        return test  # The lesson has a `check` of its own.
+    for name, _ in check_calls(code[-1]):
+        try:
+            check(name, ...)
+        except ValueError as error:
+            raise LessonError(f"{error} To test an exercise of your own, use asserts.") from None
+    return f"{IMPORT}\n\n{test}" if "check" in names_read(code[-1]) else test
+
+
+def require_hiding(shown: str, test: str = "") -> None:
+    """Refuse markers that would leak a hidden test."""
+    markers = hidden_markers(test)
+    if hidden_markers(shown) or markers != HIDDEN * (len(markers) // 2):
+        raise LessonError(
+            f"hidden tests stand between '{HIDDEN[0]}' and '{HIDDEN[1]}', "
+            "in the exercise's own cell, after its solution."
+        )
+
+
+def graded_cells(cell: NotebookNode, above: list[NotebookNode]) -> list[NotebookNode]:
+    """The cell as it is, or for an exercise, the answer cell and the locked cell that tests it."""
+    if not is_exercise(cell):
+        if cell.cell_type == "code":
+            require_hiding(cell.source)
+        return [cell]
+    cell.source, code, name = split_exercise(cell.source)
+    require_hiding(cell.source, code)
+    taken = [each.metadata.nbgrader.grade_id for each in above if "nbgrader" in each.metadata]
+    if name in taken:
+        raise LessonError(f"an exercise above checks {name!r} too.")
+    name = name or f"exercise-{len(taken) // 2 + 1}"
+    test = v4.new_code_cell(with_its_check(code, [*above, cell]), id=f"{cell.id}-test")
+    test.metadata.tags = ["raises-exception"]  # Run All goes on past an open exercise
+    return [
+        mark(cell, f"{name}-answer", solution=True),
+        mark(test, name, grade=True, locked=True, points=1),
+    ]
 
 
 def graded_notebook(source: Path) -> NotebookNode:
     """The whole lesson, since its exercises use the code and pictures around them."""
-    cells = []
+    cells: list[NotebookNode] = []
     for cell in read_source(source):
         place = f"{source.name}:{cell.pop('line')}"
-        if is_exercise(cell):
-            cells += split_exercise(cell, place)
-        elif not is_solution_only(cell):
-            if cell.cell_type == "markdown":  # the other lessons are not handed out with it
-                cell.source = rewrite_links(cell.source, lambda label, target: label)
-            cells.append(cell)
+        try:
+            cells += [] if is_solution_only(cell) else graded_cells(cell, cells)
+        except SyntaxError as error:
+            raise LessonError(f"{place}: {error.msg}.") from error
+        except LessonError as error:
+            raise LessonError(f"{place}: {error}") from None
     if not any("nbgrader" in cell.metadata for cell in cells):
         raise LessonError(f"{source.name} has no exercise to grade.")
-    # Every test needs the imports, so nbgrader restores them if a student changes them.
+    # The lesson's own cells need the imports, so nbgrader restores them if a student changes them.
     imports = next(cell for cell in cells if cell.cell_type == "code")
     if "nbgrader" not in imports.metadata:
         mark(imports, "imports", locked=True)
-    return new_notebook(cells)
+    notebook = readers_copy(new_notebook(cells), solutions=False)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":  # the other lessons are not handed out with it
+            cell.source = rewrite_links(cell.source, lambda label, target: label)
+    return notebook

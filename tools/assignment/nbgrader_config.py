@@ -1,10 +1,15 @@
-"""nbgrader settings for the Flip Game course. The solutions to its exercises are public."""
+"""nbgrader settings for the Flip Game course. The solutions to its lessons are public."""
 
 import re
 from typing import Any
 
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import NbGraderPreprocessor
+
+try:
+    from flipgame.exercises.grading import protect
+except ImportError as error:  # nbgrader would go on to grade without this file
+    raise SystemExit(f"Activate the environment of an up-to-date flipgame: {error}") from None
 
 
 class RevealStubs(NbGraderPreprocessor):
@@ -21,3 +26,4 @@ c.CourseDirectory.course_id = "flipgame"
 c.ExecutePreprocessor.timeout = 120  # seconds for one cell
 c.ClearSolutions.code_stub = {"python": "# YOUR CODE HERE"}
 c.GenerateAssignment.preprocessors = [RevealStubs, *GenerateAssignment.preprocessors.default()]
+protect(c)  # grades practice copies too, and keeps an answer from replacing its test

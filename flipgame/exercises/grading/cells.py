@@ -1,0 +1,47 @@
+"""Read a notebook's cells: what nbgrader takes them for, and the names in their code."""
+
+import ast
+import symtable
+from collections.abc import Iterator
+from typing import Any
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+Cell = Any  # nbformat's NotebookNode
+
+
+def marked(cell: Cell, field: str) -> Any:
+    return cell.metadata.get("nbgrader", {}).get(field)
+
+
+def is_test(cell: Cell) -> bool:
+    """Whether nbgrader gives points by running the cell."""
+    return bool(marked(cell, "grade") and not marked(cell, "solution") and cell.cell_type == "code")
+
+
+def parsed(code: str) -> ast.Module:
+    """The code's tree, with IPython's magics as calls. It is empty if the code is not Python."""
+    try:
+        return ast.parse(TransformerManager().transform_cell(code))
+    except (SyntaxError, ValueError):
+        return ast.Module([], [])
+
+
+def check_calls(tree: ast.AST) -> Iterator[tuple[str, ast.expr]]:
+    """The name and the answer of each `check("name", answer)`."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name("check") | ast.Attribute(_, "check"), [name, answer]):
+                if isinstance(name, ast.Constant) and isinstance(name.value, str):
+                    yield name.value, answer
+
+
+def names_read(tree: ast.AST) -> set[str]:
+    names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Load)}
+
+
+def names_bound(tree: ast.AST) -> set[str]:
+    """The global names that the code sets."""
+    symbols = symtable.symtable(ast.unparse(tree), "<cell>", "exec").get_symbols()
+    return {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
