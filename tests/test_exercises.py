@@ -134,7 +134,9 @@ WRONG = {
     ],
     "take-stones": [
         (overdrawn_pile, "more stones than there are", "illegal-move"),
-        (lambda n: n % 2 == 1, "On 4"),
+        (lambda n: n % 2 == 1, "inside the loop", "missed-move"),
+        (lambda n: n > 0 and (n - 1) % 7 not in (0, 2), "all that is left", "missed-move"),
+        (lambda n: False, "never says True", "constant-answer"),
     ],
     "count-the-repeats": [(1, "order", "board-for-node"), (4, "orders")],
     "count-with-a-memo": [
@@ -159,7 +161,14 @@ WRONG = {
     ],
     "short-key-bug": [("++-++++", "which is right")],
     "cancel-runs": [(["L", "L", "L"], "2, 7, 4 and 5"), (["?", "W", "L"], "Write")],
-    "shortest-twin": [(lambda board: board.count("+"), "On '+'")],
+    "shortest-twin": [
+        (lambda board: board.count("+"), "On '+'"),
+        (
+            lambda b: next(n for n in range(99) if not flipgame.can_win(b + "+" * n)),
+            "minus",
+            "no-wall",
+        ),
+    ],
     "two-heaps": [((0, 20), "down to 0"), ((8, 8), "exactly one")],
     "third-heap": [
         (14, "column of 2s", "adds-values"),

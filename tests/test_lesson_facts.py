@@ -83,12 +83,18 @@ def test_02_repeats_and_the_growth_of_boards():
 
 
 def test_03_sizes_on_eight_pluses_and_boards_with_no_twin():
-    assert {a ^ b for a, b in product(set(G), repeat=2)} - set(G)
+    cells = {0: -1}  # the shortest board of each value, with a wall before every run but the first
+    for _, (n, value) in product(range(3), enumerate(G[:20])):
+        for total, length in list(cells.items()):
+            cells[total ^ value] = min(cells.get(total ^ value, 99), length + 1 + n)
+    shortest = min(length for total, length in cells.items() if total not in G)
+    assert G[4] ^ G[14] not in G
     states(
         "03",
         f"Its tree has {SIZES[8]['tree']} nodes, and its graph of boards has {SIZES[8]['boards']}.",
         f"{WORDS[SIZES[8]['run_tuples']]} keys are enough",
-        "some long ones have none",
+        f"up to {shortest - 1} cells has such a twin",
+        "Runs of 4 and 14 together have no twin",
     )
 
 

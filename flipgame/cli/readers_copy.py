@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 Notebook = TypeVar("Notebook", bound=dict[str, Any])
 
 # Markdown inside the fold is rendered only if blank lines set it apart.
-FOLD = "<details><summary>Predict first, then open this</summary>\n\n{}\n\n</details>"
+FOLD = "<details><summary>Make your guess, then open this to read on</summary>\n\n{}\n\n</details>"
 SOLUTION_LINK = r"\[([^\[\]]*)\]\((?:\./)?solutions(?:/[^()\s]*)?\)"
 # On a line of its own, or between the dots of a lesson's last line.
 LONE_SOLUTION_LINK = rf"(?m)^{SOLUTION_LINK}(?: · |$)| · {SOLUTION_LINK}(?= · |$)"

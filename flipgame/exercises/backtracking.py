@@ -1,6 +1,7 @@
 """Checks for lesson 01."""
 
 import re
+from collections.abc import Callable
 from string import ascii_lowercase
 
 from flipgame.boards.answers import winning_moves
@@ -16,6 +17,7 @@ from flipgame.exercises.kinds import (
     judged,
     require,
 )
+from flipgame.game import Game
 from flipgame.graphs import game_tree
 from flipgame.rules import moves
 
@@ -79,14 +81,28 @@ def _all_winning_moves(answer: object) -> str:
 
 @exercise("take-stones")
 def _take_stones(answer: object) -> str:
-    def pile_wins(n: int, below_zero: bool = False) -> bool:
-        takes = [take for take in (1, 3, 4) if take <= n or (below_zero and n > 0)]
-        return any(not pile_wins(n - take, below_zero) for take in takes)
+    def search(allowed: Callable[[int, int], bool]) -> Callable[[int], bool]:
+        return Game(lambda n: [n - take for take in (1, 3, 4) if allowed(take, n)]).can_win
 
+    pile_wins = search(lambda take, n: take <= n)
     advice = "You win if taking 1, 3 or 4 leaves a loss. With no move, you lose."
-    overdrawn = Lookalike(
-        "illegal-move", lambda n: pile_wins(n, True), "It takes more stones than there are."
+    agrees(
+        answer,
+        pile_wins,
+        range(17),
+        advice,
+        Lookalike(
+            "illegal-move", search(lambda take, n: n > 0), "It takes more stones than there are."
+        ),
+        Lookalike(
+            "missed-move", search(lambda take, n: take < n), "A move may take all that is left."
+        ),
+        Lookalike(
+            "missed-move",
+            search(lambda take, n: take == 1 <= n),
+            "It answers as if 1 were the only take. Is a return False inside the loop?",
+        ),
+        Lookalike("constant-answer", lambda n: False, "It never says True. Is there a not?"),
     )
-    agrees(answer, pile_wins, range(17), advice, overdrawn)
     losses = [n for n in range(17) if not pile_wins(n)]
     return f"The losing piles up to 16 are {listed(losses)}. Only the list of moves changed."

@@ -8,6 +8,7 @@ from flipgame.english import listed
 from flipgame.exercises import bugs
 from flipgame.exercises.checking import Miss, exercise
 from flipgame.exercises.kinds import (
+    Lookalike,
     agrees,
     exposes,
     items,
@@ -43,7 +44,10 @@ def _next_keys(answer: object) -> str:
     reachable = set(next_keys((2, 6)))
     for key in sorted(given - reachable):
         require(key == make_key(key), f"{key} is no key: sort it, and drop runs of 0 and 1.")
-        raise Miss(f"No single move leads to {key}. A move takes 2 from one run, and may split it.")
+        raise Miss(
+            f"No single move leads to {key}. A move takes 2 from one run, and may split it. "
+            "The other run stays in the key."
+        )
     require(given == reachable, "Some are missing. Try every move in each run.")
     return "The board has six moves, but only four different keys come of them."
 
@@ -80,5 +84,10 @@ def _shortest_twin(answer: object) -> str:
         return next(n for n in range(20) if run_grundy(n) == grundy(board))
 
     advice = "Try n = 0, 1, 2 and so on, until the board and the run lose together."
-    agrees(answer, twin, [*all_boards(7), "+" * 11, "+" * 12, "++-++++++"], advice)
+    no_wall = Lookalike(
+        "no-wall",
+        lambda board: next(n for n in range(99) if not can_win(board + "+" * n)),
+        "Put a minus between the board and the run, as together does.",
+    )
+    agrees(answer, twin, [*all_boards(7), "+" * 11, "+" * 12, "++-++++++"], advice, no_wall)
     return "Several runs can be the same game as one: ++-++++ is a run of 6."

@@ -95,7 +95,9 @@ def _of_search() -> list[Slip]:
         ),
         missed("stops its loop one pair early", _only(lambda b: moves(b[:-1]))),
         missed("starts its loop one pair late", _only(lambda b: [i for i in moves(b) if i])),
-        misread("forgets to negate the opponent's result", _search(decide=any)),
+        misread(
+            "forgets to negate the opponent's result, or never returns True", _search(decide=any)
+        ),
         missed("steps its loop by two", _only(lambda b: [i for i in moves(b) if i % 2 == 0])),
         misread(
             "needs every move to win, not just one",
