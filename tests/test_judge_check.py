@@ -1,10 +1,15 @@
 import random
 import re
+import subprocess
+import sys
+from base64 import b64decode
+from xml.etree import ElementTree
 
 import pytest
 
 from flipgame import SOLVERS
-from flipgame.judge import check, ladder, trials
+from flipgame.judge import check, count_calls, ladder, measure, trace, trials
+from flipgame.watch import guard
 from tests.brute_force import REFERENCE, boards_up_to, wins
 from tests.judge_solvers import (
     BACKTRACKING,
@@ -42,9 +47,9 @@ def test_no_right_solver_fails(name, short_climb):
     "name, reach, lesson",
     [
         ("backtracking", 16, "02"),
-        ("memoized", 20, "03"),
-        ("runs", 30, "05"),
-        ("grundy", 100, "06"),
+        pytest.param("memoized", 20, "03", marks=pytest.mark.slow),
+        pytest.param("runs", 30, "05", marks=pytest.mark.slow),
+        pytest.param("grundy", 100, "06", marks=pytest.mark.slow),
         ("periodic", 200, None),
     ],
 )
@@ -92,7 +97,9 @@ def test_a_period_that_starts_one_too_early(value, board):
     assert report.counterexample == board and "period too early" in report.diagnosis
 
 
-def test_a_quadratic_solver_gets_as_far_as_run_86():
+@pytest.mark.slow
+def test_a_quadratic_solver_gets_as_far_as_run_86(monkeypatch):
+    monkeypatch.setattr(ladder, "SMALL", 8)
     source = GRUNDY.format(mex="2 if n == 86 else min(set(range(n + 1)) - seen)")
     assert check(define(source)).counterexample == "+" * 86 + "-++++"
 
@@ -147,7 +154,7 @@ def test_the_poisoned_memo(style, used):
     ],
     ids=["coarse key", "two calls", "global number", "long before short"],
 )
-def test_the_calls_reproduce_the_failure_and_each_is_needed(source):
+def test_the_calls_reproduce_the_failure_and_each_is_needed(source, short_climb):
     def fails(calls):
         f = define(source)
         return [f(board) for board in calls][-1] != wins(calls[-1])
@@ -199,10 +206,12 @@ def test_a_coin_tosser_fails_the_same_way_twice():
             "endless-loop",
             "loop for ever",
         ),
-        ("def f(s):\n while 0 < len(s) < 2**30: s += s\n return 0", "+", "out-of-memory", "200 MB"),
+        ("def f(s):\n while 0 < len(s) < 2**30: s += s\n return 0", "+", "out-of-memory", "20 MB"),
     ],
 )
-def test_trouble_is_told_plainly(source, board, name, words):
+def test_trouble_is_told_plainly(source, board, name, words, monkeypatch):
+    monkeypatch.setattr(trials.Trials, "one_position", 50_000)
+    monkeypatch.setattr(guard, "MAX_BYTES", 20_000_000)
     report = check(define(source))
     assert (report.passed, report.counterexample, report.calls) == (False, board, [board])
     assert report.mistake == name and words in report.diagnosis and words in str(report)
@@ -217,6 +226,11 @@ def test_trouble_is_told_plainly(source, board, name, words):
         ("def f(s): return any(not f(t) for t in next_boards(s))", "run the cells above"),
         ("def f(self, s): return right(s)", "class Solution:"),
         ("def f(s, memo): return False", "memo needs a default value"),
+        ("def f(): return False", "def f(board):"),
+        ("class Solution:\n def f(s): return False", "def f(self, board):"),
+        ("class Solution:\n def f(self, s, turn): return False", "turn needs a default value"),
+        ("def f(s): return s[: len(s) / 2]", "Write // to divide"),
+        ("import itertools\ndef f(s): return itertools.izip(s)", "zip in place of itertools.izip"),
     ],
 )
 def test_code_that_cannot_run_is_not_blamed_on_a_board(source, advice):
@@ -225,13 +239,34 @@ def test_code_that_cannot_run_is_not_blamed_on_a_board(source, advice):
     assert str(report).startswith("Not yet: f could not run.\n") and "empty" not in str(report)
 
 
+def test_the_watchers_give_the_same_advice():
+    f = define("def f(self, s): return right(s)")
+    assert "class Solution:" in trace(f, "++").problem
+    assert "class Solution:" in measure(f, "++").problem
+    with pytest.raises(ValueError, match="class Solution:"):
+        count_calls(f, "++")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(s): return s[: 0.5]",
+        "class Solution:\n @staticmethod\n def canWin(s): return s + 1",
+        "class Solution:\n @cache\n def canWin(self, s): return s + 1",
+    ],
+)
+def test_another_type_error_gets_no_such_advice(source):
+    assert check(define(source)).mistake == "error"
+
+
 def test_the_puzzle_has_no_empty_board(short_climb):
     report = check(define("def f(s): return s[0] and right(s)"))
     assert report.passed and "no empty board" in str(report) and "of 1 to 8 cells" in str(report)
     assert check(define("def f(s): return s[0] and '++' in s")).counterexample == "+++++"
 
 
-def test_a_loop_on_long_boards_only_is_not_called_slow():
+def test_a_loop_on_long_boards_only_is_not_called_slow(monkeypatch, short_climb):
+    monkeypatch.setattr(ladder, "LONE_RUNS", 150_000)
     said = str(check(define("def f(s):\n while len(s) > 14: pass\n return right(s)")))
     assert f'no answer on "{"+" * 15}"' in said and "may loop for ever, at line 2" in said
     assert "too slow" not in said
@@ -257,6 +292,19 @@ def test_what_is_not_a_solver_is_refused(thing):
 
 
 def test_html_draws_the_board_and_keeps_text_as_text():
-    html = check(lambda s: "<script>" if s == "++++" else wins(s))._repr_html_()
-    assert '<img src="data:image/png' in html
+    html = check(lambda s: "<script>", positions=["++++"])._repr_html_()
+    (data,) = re.findall(r'<img src="data:image/svg\+xml;base64,(.*?)" alt="Move 1 wins', html)
+    assert "Move 1 wins" in "".join(ElementTree.fromstring(b64decode(data)).itertext())
     assert "&lt;script&gt;" in html and "<script>" not in html
+
+
+def test_a_report_needs_no_matplotlib_or_numpy():
+    code = """if True:
+        import sys
+        sys.modules.update(matplotlib=None, numpy=None, PIL=None)
+        from flipgame.judge import check
+        def f(s): return "++" in s and not f(s.replace("++", "--", 1))
+        for solver in (f, lambda s: False):
+            assert "image/svg" in check(solver, positions=["++++"])._repr_html_()
+    """
+    subprocess.run([sys.executable, "-c", code], check=True)

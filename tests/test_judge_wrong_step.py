@@ -32,6 +32,28 @@ CALLER_READS_THAT_KEY = """
                 return True
         return False
 """
+MINIMAX = """
+    def go(s, mine):
+        if mine:
+            return any(go(t, False) for t in nexts(s)[:{}])
+        return all(go(t, True) for t in nexts(s)[:{}])
+    def f(s): return go(s, True)
+"""
+OVER_RUNS = """
+    def go(key):
+        return any(not go((*key[:i], *key[i+1:], left, n - 2 - left))
+                   for i, n in enumerate(key) if n > 1 for left in range(n // 2 - 1 or 1))
+    def f(s): return go(tuple(lengths(s)))
+"""
+STORES_FALSE = """
+    def f(s, memo=None):
+        memo = {} if memo is None else memo
+        if s in memo:
+            return memo[s]
+        won = any(not f(t, memo) for t in nexts(s))
+        memo[s] = False
+        return won
+"""
 IN_PLACE = """
     def f(s):
         c = list(s)
@@ -81,6 +103,10 @@ def fewer_probes(monkeypatch):
             "missed-move",
             'never tried "--"',
         ),
+        (MINIMAX.format("2", "None"), "missed-move", 'On "++++++" .* never tried "++--++"'),
+        (MINIMAX.format("None", "1"), "missed-move", r'On "[-+]{9}" it asked only about "'),
+        (OVER_RUNS, "missed-move", r"On \(4,\) it asked only about \(2,\).* never tried \(\)"),
+        (STORES_FALSE, "wrong-memo-entry", "earlier call there had rightly answered True"),
         # Neither makes a call for each move, and neither is blamed for that.
         (CALLER_READS_THAT_KEY, None, 'no call for "+--+" and "++--". Did it go by its memo'),
         (

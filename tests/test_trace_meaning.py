@@ -86,11 +86,14 @@ def test_a_new_memo_for_each_call():
     assert len(held) == 25 and not any(call.hit for call in record.calls)
 
 
-def test_a_memo_too_big_to_read_at_every_step():
+@pytest.mark.parametrize("compared", [20, 2000])
+def test_a_memo_too_big_to_read_at_every_step(monkeypatch, compared):
+    monkeypatch.setattr(tables, "MAX_REREAD", 20)
+    monkeypatch.setattr(tables, "MAX_COMPARED", compared)
     real = {}
-    SOLVERS["memoized"]("+" * 16, real)
-    (memo,) = trace(SOLVERS["memoized"], "+" * 16).memos
-    assert contents(memo) == real and len(real) > 300
+    SOLVERS["memoized"]("+" * 9, real)
+    (memo,) = trace(SOLVERS["memoized"], "+" * 9).memos
+    assert contents(memo) == real and len(real) > 30
 
 
 def test_a_big_memo_that_changes_unseen_is_not_shown(monkeypatch):
@@ -99,12 +102,13 @@ def test_a_big_memo_that_changes_unseen_is_not_shown(monkeypatch):
             memo = {0: 0} if memo is None else memo
             if s not in memo:
                 memo[s] = any(not f(t, memo) for t in nexts(s))
-                if len(memo) == 250: memo[0] = None
+                if len(memo) == 30: memo[0] = None
             return memo[s]
     """)
-    assert contents(trace(f, "+" * 16).memos[0])[0] is None
-    monkeypatch.setattr(tables, "MAX_COMPARED", 200)
-    assert trace(f, "+" * 16).memos == []
+    monkeypatch.setattr(tables, "MAX_REREAD", 20)
+    assert contents(trace(f, "+" * 9).memos[0])[0] is None
+    monkeypatch.setattr(tables, "MAX_COMPARED", 20)
+    assert trace(f, "+" * 9).memos == []
 
 
 def test_only_the_function_that_answers_for_the_mover_has_verdicts():
@@ -146,6 +150,15 @@ def test_a_flag_is_part_of_the_label():
         ("++, mine=True", True),
         ("--, mine=False", None),
     ]
+
+
+def test_a_key_that_holds_a_board_and_a_turn_shows_the_board():
+    f = define("""
+        @cache
+        def f(s, turn=0): return any(not f(t, 1 - turn) for t in nexts(s))
+    """)
+    entry = trace(f, "++").memos[0].entries()[0]
+    assert (entry.key, entry.board, entry.label) == (("--", 1), "--", "--, 1")
 
 
 def test_an_iterator_is_labelled_by_what_was_made_of_it():

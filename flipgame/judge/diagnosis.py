@@ -27,7 +27,7 @@ STALE = Cause(
 UNSTEADY = Cause("chance", "Its answer here changes from call to call: does it depend on chance?")
 # The known slips that can lie behind a wrong step, and say more than it does.
 BEHIND = {
-    "missed-move": ("missed-move", "misread-answers"),
+    "missed-move": ("missed-move", "misread-answers", "could-win"),
     "misread-answers": ("misread-answers",),
     "illegal-move": ("illegal-move",),
     "wrong-memo-entry": ("set-of-runs",),
@@ -62,8 +62,6 @@ def _like(slip: Slip) -> str:
 def _trouble(trials: Trials, failure: Failure, problem: str) -> Cause:
     """Why a call gave no answer."""
     outcome = failure.outcome
-    if outcome.error is TypeError and (misfit := trials.subject.misfit()):
-        return Cause("cannot-run", f"{problem}\n{misfit}")
     if outcome.cause:
         return Cause(outcome.cause, problem)
     if not outcome.limit:

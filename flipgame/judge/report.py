@@ -1,5 +1,7 @@
 """The judge's verdict, as plain text and as HTML."""
 
+import os
+from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
@@ -43,9 +45,7 @@ class Report:
         headline, *rest = self._paragraphs
         parts = [f"<p><strong>{escape(headline)}</strong></p>"]
         if self._picture:
-            from flipgame.draw.figures import figure_of, img_tag  # plain text needs no Matplotlib
-
-            parts.append(img_tag(figure_of(self._picture())))
+            parts.append(_image(self._picture()))
         for text in rest:
             code = '<pre style="margin-bottom:1em">{}</pre>'
             parts.append((code if text.startswith(" ") else "<p>{}</p>").format(escape(text)))
@@ -55,6 +55,18 @@ class Report:
             '<div class="tex2jax_ignore mathjax_ignore" style="overflow-wrap:anywhere;'
             f'border-left:4px solid {colour};padding-left:12px">{"".join(parts)}</div>'
         )
+
+
+def _image(sheet: "Sheet") -> str:
+    """SVG inside an <img>: in an untrusted notebook, Lab leaves only the words of a bare <svg>."""
+    if os.environ.get("FLIPGAME_REPORTS") == "png":  # for the notebooks that we ship
+        from flipgame.draw.figures import figure_of, img_tag
+
+        return img_tag(figure_of(sheet))
+    from flipgame.draw.svg import svg_of
+
+    data = b64encode(svg_of(sheet).encode()).decode()
+    return f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(sheet.page().alt)}">'
 
 
 def picture_of_board(board: Board) -> "Sheet":

@@ -99,7 +99,7 @@ class Trials(ABC):
         self.history.append(position)
         outcome = watch(lambda: self.subject(position), min(self.left, self.one_position))
         self.left -= outcome.steps
-        return outcome
+        return self.subject.explained(outcome)
 
     def sweep(self, positions: Iterable[Position], fresh: bool = False) -> int | None:
         """Try the positions that could improve on the failure. Gives the rank it stopped at."""

@@ -5,11 +5,13 @@ blamed for its moves, or for its reading of the answers, only if the traces show
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import FrameType
 
-from flipgame.game import Position
-from flipgame.judge.referee import Referee
+from flipgame.game import Game, Position
+from flipgame.judge.referee import GameReferee, Referee
+from flipgame.rules import runs
+from flipgame.solvers.runs import Key, make_key, next_keys
 from flipgame.watch.guard import OnReturn, watch
 from flipgame.watch.scopes import arguments, as_board, shared
 from flipgame.watch.subject import Subject
@@ -40,6 +42,10 @@ class Search:
         self.subject, self.referee = subject, referee
         self.recording = trace(subject.solver, position, TRACED_CALLS, game=referee.game)
         others = [trace(subject.solver, p, SAMPLED_CALLS, game=referee.game) for p in samples]
+        self.drawn = self.recording
+        if not referee.game and all(map(_starts_from_runs, [*others, self.recording])):
+            self.referee = GameReferee(Game(next_keys))
+            *others, self.recording = map(_as_runs, [*others, self.recording])
         self.under = _children(self.recording)
         # Each call that made calls, with those calls.
         self.families = [
@@ -68,17 +74,26 @@ class Search:
             return None
         call, on = self.recording.calls[index], self.referee.named
         if call.hit:
-            name: str | None = "wrong-memo-entry"
-            words = (
-                f"On {on(call.board)} its memo answered {call.result}, which is wrong, and which "
-                f"no call on that {self.referee.noun} had worked out. Check what each answer is "
-                "filed under."
-            )
+            words = f"On {on(call.board)} its memo answered {call.result}, which is wrong"
+            earlier = self.recording.calls[:index]
+            if any(c.board == call.board and c.result == (not call.result) for c in earlier):
+                words += (
+                    f". An earlier call there had rightly answered {not call.result}. "
+                    "Check what it stores."
+                )
+            else:
+                words += (
+                    f", and which no call on that {self.referee.noun} had worked out. "
+                    "Check what each answer is filed under."
+                )
             title = "The memo gives a wrong answer"
-            return Cause(name, words, self.recording, call.parent or 0, title)
-        name, words = self._slip(call, self._asked(index))
+            return Cause("wrong-memo-entry", words, self.drawn, call.parent or 0, title)
+        if any(c.result is None for c in self._asked(index)):
+            index, (name, words) = self._slip_in_two_moves(index)
+        else:
+            name, words = self._slip(call, self._asked(index))
         title = "The call that goes wrong, and the calls that it made"
-        return Cause(name, words, self.recording, index, title) if words else None
+        return Cause(name, words, self.drawn, index, title)
 
     def _culprit(self) -> int | None:
         """Follow wrong answers down from the root. None if a verdict on the way is unknown."""
@@ -91,13 +106,40 @@ class Search:
                     return index
                 index = told.index(True)
                 continue
-            asked = self._asked(index)
-            if any(c.board is None or c.result is None for c in (call, *asked)):
+            heard = self._heard(index)
+            if any(c.board is None or c.result is None for c in (call, *heard)):
                 return None
-            wrong = next((c for c in asked if c.result != self.referee.wins(c.board)), None)
+            wrong = next((c for c in heard if c.result != self.referee.wins(c.board)), None)
             if wrong is None:
                 return index if call.result != self.referee.wins(call.board) else None
-            index = next(i for i in self.under[index] if calls[i] is wrong)
+            index = next(i for i in range(index, len(calls)) if calls[i] is wrong)
+
+    def _heard(self, index: int) -> list[Call]:
+        """The calls under this one. If none gives a verdict, as in minimax, those under them."""
+        asked = self._asked(index)
+        if any(c.result is not None or c.board is None or c.hit for c in asked):
+            return asked
+        return [c for child in self.under.get(index, []) for c in self._asked(child)]
+
+    def _slip_in_two_moves(self, index: int) -> tuple[int, tuple[str | None, str]]:
+        """The call to show, and its slip. The values in between are not read, only the moves."""
+        calls, referee = self.recording.calls, self.referee
+        # A false loss overlooks a move. A false win overlooks a reply, if only one move held up.
+        held_up = [i for i in self.under[index] if all(c.result for c in self._asked(i))]
+        suspects = held_up if calls[index].result else [index]
+        if len(suspects) == 1:
+            board, tried = calls[suspects[0]].board, [c.board for c in self._asked(suspects[0])]
+            options = referee.options(board)
+            untried = [p for p in options if p not in tried]
+            missed = referee.wins(board) and all(p in options and referee.wins(p) for p in tried)
+            if tried and missed and not self._may_have_looked_up(untried):
+                on = f"On {referee.named(board)}"
+                return suspects[0], self._missed(on, tried, options)
+        call = calls[index]
+        words = f"On {referee.named(call.board)} it answered {call.result}, which is wrong"
+        if heard := list(dict.fromkeys(c.board for c in self._heard(index))):
+            words += f", although it was right two moves on, about {referee.listed(heard)}"
+        return index, (None, f"{words}.")
 
     def _asked(self, index: int) -> list[Call]:
         """The calls under this one, less those that rule a move out, as `if n < 0: return True`."""
@@ -223,6 +265,20 @@ class Search:
                 )
                 return Cause("no-undo", words, cause.recording, cause.index, cause.title)
         return None
+
+
+def _key_of(call: Call) -> Key | None:
+    lengths = call.about if call.board is None and isinstance(call.about, tuple) else [None]
+    return make_key(lengths) if all(type(n) is int for n in lengths) else None
+
+
+def _starts_from_runs(recording: Trace) -> bool:
+    return _key_of(recording.calls[0]) == make_key(runs(recording.board))
+
+
+def _as_runs(recording: Trace) -> Trace:
+    """For a search over the lengths of the runs, whose moves the referee knows too."""
+    return replace(recording, calls=[replace(c, board=_key_of(c)) for c in recording.calls])
 
 
 def _children(recording: Trace) -> dict[int, list[int]]:

@@ -78,13 +78,17 @@ class Reader:
         others = [] if name == ALL_ARGUMENTS else others
         return Question(position, values[name], {n: values[n] for n in others})
 
-    def read_key(self, start: Position, key: Any) -> Position:
-        """The position that a memo's key spells, or None."""
+    def read_key(self, start: Position, key: Any) -> tuple[Position, list[Any]]:
+        """The position that a memo's key spells, or None, and what else the key holds."""
         if type(key) is tuple and self._read(key, start) is None:
             # A cache's key may start with `self`, and a decorator's is a tuple of the arguments.
             parts = [part for part in key if frozen(part) is not UNKNOWN]
-            key = parts[0] if len(parts) == 1 else key
-        return self._read(key, start)
+            if len(parts) == 1:
+                return self._read(parts[0], start), []
+            boards = [part for part in parts if self.boards and as_board(part)]
+            if len(boards) == 1:  # and whose turn it is, say
+                return as_board(boards[0]), [part for part in parts if part is not boards[0]]
+        return self._read(key, start), []
 
     def _read(self, value: Any, start: Position) -> Position:
         board = as_board(value) if self.boards else None

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from difflib import get_close_matches
+from dis import get_instructions
 from types import CodeType, FrameType
 from typing import Any
 
@@ -36,9 +37,11 @@ PYTHON_2 = {
     r"name '(unicode|basestring)'": r"str in place of \1",
     r"attribute 'has_key'": "key in memo in place of memo.has_key(key)",
     r"attribute 'iter(items|keys|values)'": r"\1 in place of iter\1",
+    r"'itertools' has no attribute 'i(map|filter|zip)'": r"\1 in place of itertools.i\1",
     r"attribute 'maxint'": "maxsize in place of maxint",
     r"'(map|filter|zip)' (object is not subscriptable|has no len)": r"list(\1(...)) for a list",
 }
+WANTS_WHOLE_NUMBER = r"'float' object cannot be interpreted|indices must be .*float|slice indices"
 
 
 def raised(error: BaseException, lines: list[Line]) -> str:
@@ -54,6 +57,8 @@ def remedy(error: BaseException, frame: FrameType | None) -> str | None:
     for pattern, change in PYTHON_2.items():
         if found := re.search(pattern, message):
             return f"That is Python 2. Write {found.expand(change)}."
+    if re.search(WANTS_WHOLE_NUMBER, message) and frame and _divides(frame.f_code):
+        return "In Python 3, / gives a float. Write // to divide whole numbers."
     if isinstance(error, ImportError):
         return "That import does not work here. Check its spelling, or do without it."
     if type(error) is not NameError or not error.name or frame is None or "free var" in message:
@@ -66,6 +71,10 @@ def remedy(error: BaseException, frame: FrameType | None) -> str | None:
     known = [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
     above = f"If a cell above defines {name}, run the cells above first."
     return above + "".join(f" Or did you mean {n}?" for n in get_close_matches(name, known, 1, 0.8))
+
+
+def _divides(code: CodeType) -> bool:
+    return any(i.opname == "BINARY_OP" and i.argrepr in ("/", "/=") for i in get_instructions(code))
 
 
 def _plain_calls(stack: list[FrameType]) -> list[tuple[CodeType, str]]:

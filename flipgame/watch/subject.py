@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
+from dataclasses import replace
 from decimal import Decimal
 from numbers import Real
 from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
@@ -44,13 +45,24 @@ class Subject:
         target = self.solver() if isinstance(self.solver, type) else self.solver
         return (getattr(target, self.method) if self.method else target)(board)
 
-    def misfit(self) -> str | None:
-        """What to change, if it is a function that cannot be called with a position alone."""
-        function = inspect.unwrap(self.solver)
-        if self.method or not isinstance(function, FunctionType):
+    def explained(self, outcome: Outcome) -> Outcome:
+        """The outcome, with what to change if the solver cannot be called with a position alone."""
+        if outcome.error is TypeError and (misfit := self._misfit()):
+            return replace(outcome, problem=f"{outcome.problem}\n{misfit}", cause="cannot-run")
+        return outcome
+
+    def _misfit(self) -> str | None:
+        held = inspect.getattr_static(self.solver, self.method, None) if self.method else None
+        function = inspect.unwrap(held or self.solver)
+        if not isinstance(function, FunctionType):
             return None
-        parameters = inspect.signature(function).parameters.values()
-        needed = [p.name for p in parameters if p.default is p.empty and str(p)[0] != "*"]
+        parameters = list(inspect.signature(function).parameters.values())
+        takes_self = bool(self.method) and not isinstance(held, staticmethod)
+        if len(parameters) <= takes_self and all(str(p)[0] != "*" for p in parameters):
+            wanted = "self, board" if takes_self else "board"
+            return f"Its first line should be: def {function.__name__}({wanted}):"
+        given = parameters[takes_self:]
+        needed = [p.name for p in given if p.default is p.empty and str(p)[0] != "*"]
         if len(needed) < 2:
             return None
         if needed[0] == "self":

@@ -53,6 +53,7 @@ class Call:
     raised: bool = False
     skipped: int = 0
     shown_value: str = field(default="", repr=False)
+    about: Any = field(default=None, repr=False)  # the argument that stands for its position
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ def trace(solver: object, board: Position, limit: int = 2000, *, game: Game | No
         runs.append(Run(subject, KNOWN_BOARD, recursion, KNOWN_CALLS))
     record = Trace(board, subject.name, steps=run.steps, label=_named(game, board), game=game)
     _read(record, subject, runs)
-    answer, record.problem = verdict(run.outcome)
+    answer, record.problem = verdict(subject.explained(run.outcome))
     record.complete = not run.outcome.problem
     if run.cut:
         record.problem = f"The record stops at {limit:,} calls. Try a {_smaller(board, game)}."
@@ -160,7 +161,7 @@ def count_calls(solver: object, board: Position, *, game: Game | None = None) ->
         if count > MAX_CALLS:
             raise Stop
 
-    outcome = observe(subject, board, on_call, on_hit, MAX_CALLS, seconds=60)
+    outcome = subject.explained(observe(subject, board, on_call, on_hit, MAX_CALLS, seconds=60))
     if outcome.gave_up or outcome.error is RecursionError:
         why = f"It passed the limit of {MAX_CALLS:,}." if count > MAX_CALLS else outcome.problem
         smaller = _smaller(board, game)
@@ -196,7 +197,7 @@ def _read(record: Trace, subject: Subject, runs: list[Run]) -> None:
         call = Call(seen.parent, question.position, question.label(name, all_verdicts))
         call.function = seen.name if seen.name.isidentifier() else subject.name
         call.result, call.hit, call.stored = results[i], i in hits, i in stored
-        call.value, call.raised = seen.value, seen.raised
+        call.value, call.raised, call.about = seen.value, seen.raised, question.about
         call.shown_value = text_of(seen.value) if seen.returned else ""
         record.calls.append(call)
     record.memos = [_memo(filing, partial(reader.read_key, record.board), name) for filing in found]
@@ -228,14 +229,16 @@ def _named(game: Game | None, position: Position) -> str:
 
 
 def _memo(
-    filing: memos.Filing, read: Callable[[Any], Position], name: Callable[[Position], str]
+    filing: memos.Filing,
+    read: Callable[[Any], tuple[Position, list[Any]]],
+    name: Callable[[Position], str],
 ) -> Memo:
     table, history = filing.table, []
     answers = {id(change): index for index, change in filing.stored.items()}
     for change in table.changes:
         step, key, value = change
-        board = read(key)
-        words = text_of(key) if board is None else name(board)
+        board, rest = read(key)
+        words = text_of(key) if board is None else ", ".join([name(board), *map(text_of, rest)])
         shown = "" if value is GONE or isinstance(table.box, set) else text_of(value)
         history.append(Entry(step, key, value, board, words, shown, answers.get(id(change))))
     return Memo(table.name, table.born, table.users, history)

@@ -36,7 +36,7 @@ def measure(
     subject = Subject(solver)
     with subject.cold(board):
         outcome = run_guarded(subject, board, budget=budget)
-    answer, problem = verdict(outcome)
+    answer, problem = verdict(subject.explained(outcome))
     return Measurement(
         answer, outcome.steps, outcome.gave_up, None if outcome.gave_up else problem, outcome.limit
     )

@@ -49,6 +49,7 @@ def execute(notebook: NotebookNode, folder: Path) -> None:
         Path(settings, "matplotlibrc").touch()
         environment = {**os.environ, "IPYTHONDIR": settings, "MATPLOTLIBRC": settings}
         environment.pop("MPLBACKEND", None)
+        environment["FLIPGAME_REPORTS"] = "png"
         with contextlib.suppress(CellExecutionError):  # the cell's output holds the error
             client.execute(env=environment)
 
