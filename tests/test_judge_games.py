@@ -3,7 +3,8 @@ from itertools import count, product
 import pytest
 
 from flipgame import Game, GameError, TooBigError
-from flipgame.judge import check, listed, measure
+from flipgame.judge import check, listed, measure, trials
+from flipgame.watch import guard
 from tests.judge_solvers import define, namespace
 
 # Taking 1, 3 or 4, the losses are the piles that leave 0 or 2 when divided by 7.
@@ -68,18 +69,20 @@ def test_a_position_too_deep_for_a_right_recursion():
     "positions, words", [([3, 90], "stopped after"), (range(90), "all the positions ran out")]
 )
 def test_a_solver_that_runs_out_of_steps_does_not_pass(monkeypatch, positions, words):
-    monkeypatch.setattr(listed.Listed, "one_position", 50_000)
-    monkeypatch.setattr(listed, "ALL_POSITIONS", 60_000)
+    monkeypatch.setattr(listed.Listed, "one_position", 10_000)
+    monkeypatch.setattr(listed, "ALL_POSITIONS", 12_000)
+    monkeypatch.setattr(trials, "OTHER_ORDERS", 12_000)
     monkeypatch.setattr(listed, "MORE_FOR_EACH", 0)
     report = check(define(RIGHT), game=TAKE, positions=positions)
     assert not report.passed and report.mistake == "too-slow" and words in str(report)
     assert positions[report.checked_up_to + 1] == report.counterexample
 
 
-def test_a_wrong_answer_that_takes_a_warm_memo_to_reach_is_not_called_poison():
-    source = "@cache\ndef f(n): return any(not f(n - k) for k in (1, 3, 4) if k <= n) or n == 1400"
-    report = check(define(source), game=TAKE, positions=range(1500))
-    assert report.counterexample == 1400 and report.mistake != "poisoned-memo"
+def test_a_wrong_answer_that_takes_a_warm_memo_to_reach_is_not_called_poison(monkeypatch):
+    monkeypatch.setattr(guard, "MAX_DEPTH", 100)
+    source = "@cache\ndef f(n): return any(not f(n - k) for k in (1, 3, 4) if k <= n) or n == 140"
+    report = check(define(source), game=TAKE, positions=range(150))
+    assert report.counterexample == 140 and report.mistake != "poisoned-memo"
 
 
 def test_a_stale_memo():

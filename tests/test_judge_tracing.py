@@ -5,7 +5,7 @@ import pytest
 import flipgame
 from flipgame import SOLVERS, TooBigError
 from flipgame.judge import count_calls, trace
-from flipgame.watch import tracing
+from flipgame.watch import guard, recursion, tracing
 from tests.brute_force import mask_of, options, wins
 from tests.judge_solvers import BACKTRACKING, MEMOIZED, OTHERS, define, loop, namespace
 
@@ -129,14 +129,17 @@ def test_an_error_leaves_its_calls_open():
     assert not record.complete and "ZeroDivisionError" in record.problem
 
 
-def test_endless_solvers_end():
+def test_endless_solvers_end(monkeypatch):
+    monkeypatch.setattr(guard, "MAX_DEPTH", 100)
     assert "recurse for ever" in trace(define(loop(after="s")), "++").problem
     with pytest.raises(TooBigError, match="recurse for ever"):
         count_calls(define(loop(after="s")), "++")
 
 
-def test_the_known_count_on_twenty_pluses():
-    assert count_calls(define(BACKTRACKING["slices"]), "+" * 20) == 180_022
+def test_a_count_goes_on_past_the_calls_that_are_scouted_or_traced(monkeypatch):
+    monkeypatch.setattr(recursion, "SPARE_STEPS", 40_000)
+    calls, _ = expected("+" * 15, remember=False)
+    assert count_calls(define(BACKTRACKING["slices"]), "+" * 15) == len(calls) > 2000
 
 
 def test_counting_has_a_cap(monkeypatch):
@@ -145,10 +148,13 @@ def test_counting_has_a_cap(monkeypatch):
         count_calls(SOLVERS["backtracking"], "+" * 40)
 
 
-def test_an_error_in_the_course_rules_leaves_the_guard_awake():
+def test_an_error_in_the_course_rules_leaves_the_guard_awake(monkeypatch):
+    monkeypatch.setattr(guard, "MAX_DEPTH", 100)
+
     def stubborn(board):
         with contextlib.suppress(flipgame.BoardError):
             flipgame.flip(board, 99)
         return stubborn(board)
 
-    assert "hundreds of levels" in trace(stubborn, "++").problem
+    record = trace(stubborn, "++")
+    assert "hundreds of levels" in record.problem and len(record.calls) <= 100
