@@ -16,7 +16,9 @@ def read(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/package.md", "docs/pictures.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", *(f"docs/{page}.md" for page in PAGES if page != "widgets")]
+)
 def test_examples_give_what_they_show(page):
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", read(page), re.DOTALL))
     test = doctest.DocTestParser().get_doctest(examples, {}, page, page, 0)
