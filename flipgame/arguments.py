@@ -32,7 +32,7 @@ def integer(value: Any, what: str) -> int:
 def list_of(items: Iterable[Item], what: str, limit: int) -> list[Item]:
     """The items of a list, an array or an iterator, which is never read far past the limit."""
     try:
-        if isinstance(items, str | bytes):
+        if isinstance(items, str | bytes | Mapping):  # a dict would give its keys
             raise TypeError
         stream = iter(items)
     except TypeError:

@@ -53,6 +53,11 @@ def test_names_and_titles_need_not_be_text():
     assert "4: 2 at 1." in draw.growth({4: {ONE: np.float32(2)}}, **CHART).get_label()
 
 
+def test_a_dict_can_name_places_and_rows():
+    assert "breaks at 1." in tables.table([0, 5], marked={1: 5}, **T).alt
+    assert "a 0: L W." in tables.grid(max, {0: "zero"}, [0, 1], **GRID).alt
+
+
 def test_a_marked_move_may_have_been_played():
     assert "move 1, already played" in rows.board("+--+", move=1).alt
 
@@ -64,6 +69,10 @@ def test_a_marked_move_may_have_been_played():
         (lambda: nim.nim_sum("10 12"), "must be a list"),
         (lambda: nim.nim_sum([1.5]), "whole number"),
         (lambda: nim.winning_takes(3), "must be a list"),
+        (lambda: nim.winning_takes({0: 3, 1: 4}), "must be a list"),
+        (lambda: draw.table({0: 5, 1: 7}, **T), "must be a list"),
+        (lambda: draw.grid(lambda a, b: "L", [1], [1], **GRID), "not 'L'"),
+        (lambda: draw.grid(lambda a, b: np.ones(2), [1], [1], **GRID), "True, False or None"),
         (lambda: OctalGame("0.07").values(9, progress=True), "must be a function"),
         (lambda: graphs.strategy_tree("++++", choose=1), "must be a function"),
         (lambda: graphs.strategy_tree("++++", choose=lambda board: [1]), "numbered 1"),

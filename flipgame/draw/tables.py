@@ -1,6 +1,6 @@
 """Pictures of tables: a grid of verdicts, Nim heaps in binary, and Grundy numbers in rows."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -37,9 +37,9 @@ def grid(
         raise BoardError(f"A grid needs a function of a row and a column, not {wins!r:.40}.")
     if isinstance(names, str) or not isinstance(names, Sequence) or len(names) != 2:
         raise BoardError(f'names must be a pair, such as ("left", "right"), not {names!r:.40}.')
-    rows, columns = _axis(rows, "The rows"), _axis(columns, "The columns")
+    rows, columns = _keys(rows, "The rows", MAX_GRID), _keys(columns, "The columns", MAX_GRID)
     answers = [[wins(row, column) for column in columns] for row in rows]
-    read = partial(integer, what="A value") if values else bool
+    read = partial(integer, what="A value") if values else _is_win
     cells = [[None if answer is None else read(answer) for answer in line] for line in answers]
     numbers = [cell for line in cells for cell in line if values and cell is not None]
     step = max([28, *(text_width(str(label), NORMAL, True) + 2 for label in columns + numbers)])
@@ -132,7 +132,7 @@ def table(
     values = [integer(value, "A value") for value in list_of(values, "The values", MAX_VALUES)]
     if len(values) > MAX_TABLE_ROWS * width:
         raise TooBigError(f"A table has at most {MAX_TABLE_ROWS} rows. Use a larger width.")
-    places = {whole_number(n, "A marked place") for n in list_of(marked, "The marks", MAX_START)}
+    places = {whole_number(n, "A marked place") for n in _keys(marked, "The marks", MAX_START)}
     marked = [n for n in range(first, first + len(values)) if n in places]
     sheet = Sheet()
     left = max(44, 12 + round(text_width(str(first + len(values)), SMALL)))
@@ -214,10 +214,16 @@ def period_proof(start: int, period: int) -> Sheet:
     )
 
 
-def _axis(labels: Iterable[Any], what: str) -> list[Any]:
-    """A grid's rows or columns. The reader's function gets plain ints, which cannot overflow."""
-    found: list[Any] = list_of(list(labels) if isinstance(labels, str) else labels, what, MAX_GRID)
-    return [label.item() if hasattr(label, "dtype") else label for label in found]
+def _keys(keys: Iterable[Any], what: str, limit: int) -> list[Any]:
+    """Rows, columns or places, which a dict may name. NumPy's ints, which overflow, turn plain."""
+    found: list[Any] = list_of(iter(keys) if isinstance(keys, str | Mapping) else keys, what, limit)
+    return [key.item() if getattr(key, "ndim", None) == 0 else key for key in found]
+
+
+def _is_win(answer: object) -> bool:
+    if isinstance(answer, str) or getattr(answer, "size", 1) != 1:  # "L" would be a win
+        raise BoardError(f"A grid's function must give True, False or None, not {answer!r:.40}.")
+    return bool(answer)
 
 
 def _shade_key(shades: dict[int, str]) -> list[LegendEntry]:

@@ -1,7 +1,7 @@
 """Play Nim."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import partial
 from string import ascii_uppercase
 
@@ -22,8 +22,6 @@ def nim(heaps: Iterable[int] | str = (3, 4, 5), *, binary: bool = True) -> w.Wid
     """Play Nim against a perfect computer, with the heaps in binary or not."""
     if binary not in (True, False):
         raise BoardError(f"binary must be True or False, not {binary!r:.40}.")
-    if isinstance(heaps, Mapping):
-        raise BoardError("The heaps must be a list, such as [3, 4], not a dict.")
     if isinstance(heaps, str):
         return Nim(_typed_heaps(heaps), bool(binary))
     return Nim(_heaps(list(map(str, list_of(heaps, "The heaps", MAX_HEAPS)))), bool(binary))
