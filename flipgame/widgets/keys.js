@@ -19,6 +19,10 @@ const describe = () => {
   set(".flipgame-opener", "aria-expanded", (b) => b.matches(".flipgame-open"));
   set(":is(.flipgame-cells, .flipgame-stones) button", "aria-label", (b) => b.title);
   set("[role=slider]", "aria-label", (handle) => heading(handle, ".widget-slider"));
+  set(".widget-readout", "role", () => "textbox"); // the number beside a slider can be typed in
+  set(".widget-readout", "aria-label", (box) => `${heading(box, ".widget-slider")} as a number`);
+  set(".flipgame-side", "role", () => "group");
+  set(".flipgame-side", "aria-label", (side) => `${heading(side, ".flipgame-side")} board`);
   set(".widget-play button", "aria-label", (b) =>
     b.previousSibling ? "Stop" : b.querySelector(".fa-pause") ? "Pause" : "Play");
 };

@@ -30,8 +30,8 @@ def calculator(board: BoardLike = "++++++++-++++++") -> w.Widget:
 
 class Together(Shell):
     def __init__(self, left: BoardLike, right: BoardLike) -> None:
-        self.left = BoardInput(left, self._show, "Left")
-        self.right = BoardInput(right, self._show, "Right")
+        self.left = BoardInput(left, self._show, "Left").add_class("flipgame-side")
+        self.right = BoardInput(right, self._show, "Right").add_class("flipgame-side")
         self.status, self.picture = Message(), Picture()
         parts = [self.left, self.right, self.status, self.picture]
         super().__init__("together", parts, self._sheet)

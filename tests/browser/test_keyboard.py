@@ -11,7 +11,7 @@ from tools.notebooks.source import METADATA
 
 SETUP = """
 import time
-from flipgame import SOLVERS, Game, widgets
+from flipgame import SOLVERS, Game, draw, widgets
 piles = Game(lambda n: [n - take for take in (1, 2) if take <= n])
 slow_on_six = lambda board: len(board) == 6 and time.sleep(9)
 """
@@ -29,11 +29,16 @@ CELLS = {
     "play a game": "widgets.play(4, game=piles)",
     "explore a game": "widgets.explore(4, game=piles)",
 }
+PICTURES = [
+    "draw.quiz('+++')",
+    "import matplotlib.pyplot as plt\nplt.plot([1, 2])\ndraw.described(plt.gcf(), 'It <rises>')",
+]
 
 
 @pytest.fixture(scope="module")
 def frames(browser, lab):
-    cells = [new_markdown_cell("# Widgets"), *map(new_code_cell, [SETUP, *CELLS.values()])]
+    code = [SETUP, *PICTURES, *CELLS.values()]
+    cells = [new_markdown_cell("# Widgets"), *map(new_code_cell, code)]
     nbformat.write(new_notebook(cells=cells, metadata=METADATA), lab.folder / "keyboard.ipynb")
     with new_page(browser) as page:
         open_lesson(page, lab, "keyboard.ipynb")
@@ -88,6 +93,12 @@ def test_controls_have_names_and_no_letter_reaches_lab(frames):
             for control in frame.locator(f"{kind}:visible").all()[:1]:
                 control.press("r")  # to Lab, this makes the cell raw
     assert page.evaluate(notebook) == before
+
+
+def test_a_screen_reader_gets_each_picture_once(frames):
+    outputs = frames["play"].page.locator(".jp-OutputArea:not(:has(.flipgame))")
+    tree, own = (picture.get_attribute("alt") for picture in outputs.get_by_role("img").all())
+    assert "From a: b (--+) by move 0 and c (+--) by move 1." in tree and own == "It <rises>"
 
 
 def test_play(frames):
@@ -146,6 +157,10 @@ def test_explore(frames):
 def test_sliders(frames):
     tab_to(frames["wrap"], "Width", "slider").page.keyboard.press("ArrowRight")
     shows(frames["wrap"], "In rows of 34")
+    keyboard = tab_to(frames["wrap"], "Width as a number", "textbox").page.keyboard
+    keyboard.press("ControlOrMeta+a")
+    keyboard.type("17\n")
+    shows(frames["wrap"], "In rows of 17")
     stepper = frames["step_through"]
     push(stepper, "Forward")
     expect(stepper.get_by_role("slider")).to_have_attribute("aria-valuenow", "2.0")
@@ -158,6 +173,8 @@ def test_sliders(frames):
 def test_typing_and_answering(frames):
     type_in(frames["together"], "Right", "++++")
     says(frames["together"], "win + win = win")
+    push(frames["together"].get_by_role("group", name="Right board"), "position 0: plus")
+    says(frames["together"], "win + win = loss")
     push(frames["calculator"], "position 0: plus")
     says(frames["calculator"], "Grundy number 0")
     type_in(frames["invent"], "Code", "0.07")
@@ -180,15 +197,20 @@ def test_an_interrupt_reaches_a_race(frames):
     expect(race.locator(".flipgame-picture")).to_have_css("opacity", "0.35")
 
 
-def test_the_focus_ring_shows_in_the_dark_theme(frames):
+def test_pictures_and_the_focus_ring_show_in_the_dark_theme(frames):
     page = frames["wrap"].page
     change = "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})"
+    paper, title = (frames["wrap"].locator(f"svg {tag}") for tag in ("path", "text"))
+    expect(paper.first).to_have_css("fill", "rgb(255, 255, 255)")
     page.evaluate(change, "JupyterLab Dark")
     try:
         expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+        expect(paper.first).to_have_css("fill", "rgb(17, 17, 17)")
+        expect(title.last).to_have_css("fill", "rgb(255, 255, 255)")
         for name, control, role in (
             ("play", "New game", "button"),
             ("wrap", "Width", "slider"),
+            ("wrap", "Width as a number", "textbox"),
             ("nim", "Show binary", "checkbox"),
             ("invent", "Code", "textbox"),
         ):
