@@ -168,6 +168,8 @@ def test_one_command_takes_a_fresh_clone_to_the_first_lesson(clone, tmp_path):
         assert "/lab/tree/00_the_game.ipynb?token=" in said
         assert json.load(get("/api/contents/00_the_game.ipynb"))["type"] == "notebook"
     assert run("git", "status", "--porcelain", cwd=clone) == ""
+    installed = {path.name.partition("-")[0] for path in clone.glob(".venv/**/*.dist-info")}
+    assert "jupyterlab" in installed and not installed & {"pytest", "nbval", "playwright"}
 
     lesson = clone / "my-lessons" / "00_the_game.ipynb"
     work = lesson.read_bytes() + b"\n"

@@ -8,13 +8,16 @@ from importlib import import_module
 
 # Each is a module of this package with a function run().
 DEFAULT_PARTS = ["speed", "games", "scaling", "reach", "judge", "drawing", "lessons"]
-PARTS = [*DEFAULT_PARTS, "classroom"]
+PARTS = [*DEFAULT_PARTS, "install", "classroom"]
 
 
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python run.py benchmark", description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all but the last)"
+        "parts",
+        nargs="*",
+        metavar="PART",
+        help=f"{', '.join(PARTS)} (default: all but the last two)",
     )
     parts = parser.parse_args(argv).parts or DEFAULT_PARTS
     for part in parts:
