@@ -34,6 +34,16 @@ BAD_PICTURES = """() => [...document.querySelectorAll("article img")].filter(ima
         || image.closest(".picture").getBoundingClientRect().right > innerWidth
         || 12 * box.width / image.getAttribute("width") < 9.9;
 }).map(image => "broken, clipped, squashed or tiny: " + image.alt)"""
+# axe spends half its time on the colours of code, so leave it one token of each kind.
+ONE_TOKEN_OF_A_KIND = """() => {
+    const seen = new Set();
+    for (const token of document.querySelectorAll(".highlight span")) {
+        const kind = token.closest(".highlight").parentNode.className + token.className;
+        if (seen.has(kind)) token.replaceWith(...token.childNodes);
+        seen.add(kind);
+    }
+    document.querySelector("main").normalize();
+}"""
 # Preloading would have axe fetch the style sheets again, which a file: page may not do.
 AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
 PRINT_MARGINS = dict.fromkeys(["top", "right", "bottom", "left"], "1.5cm")
@@ -93,6 +103,7 @@ def test_a_lesson_shows_its_pictures_and_links_each_solution(site, lesson):
 
 def test_a_reader_is_not_told_to_work_jupyter(site):
     advice = r"(?i)not tried yet|shift\+enter|replace \w+ \.\.\.|(kernel|edit|run) →|cells above"
+    advice += "|run this cell first"
     for path in (site / "notebooks").rglob("*.html"):
         assert not re.findall(advice, parse(path).article.text), path.name
     exercise = parse(site / "notebooks" / f"{LESSONS[0]}.html").find(id="exercise-1-list-the-moves")
@@ -156,6 +167,7 @@ def test_every_page_fits_the_screen_offline_and_is_accessible(site, page):
         found = page.evaluate(BAD_PICTURES)
         if page.evaluate(SIDEWAYS_SCROLL) > 0:
             found.append("scrolls sideways")
+        page.evaluate(ONE_TOKEN_OF_A_KIND)
         found += [
             f"{violation['id']}: {violation['nodes'][0]['html'][:200]}"
             for violation in axe.Axe().run(page, "main", AXE_OPTIONS).response["violations"]
@@ -214,6 +226,8 @@ def test_search_lands_on_the_section_and_knows_numbers_and_boards(site, browser)
             "sprague-grundy": "notebooks/05_grundy_numbers.html#why-mex-is-right",
         }.items():
             assert section in search(page, site, query), query
+        # Lesson 01 names it in passing, and lesson 10 defines it.
+        assert "10_where_it_ends" in search(page, site, "negamax")[0]
         for query in ("0.0", "0946", "<b>("):
             assert search(page, site, query) == []
         search(page, site, "0.07")

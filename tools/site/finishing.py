@@ -49,4 +49,6 @@ def sections_of(page: BeautifulSoup, name: str) -> Iterator[dict[str, str]]:
         heading = own.select("h1, h2, h3, h4, h5, h6")[0].extract().text
         title = title or heading
         text = " ".join(own.text.split())
-        yield {"url": f"{name}#{section['id']}", "page": title, "heading": heading, "text": text}
+        bold = " ".join(term.text for term in own.select("strong"))
+        url = f"{name}#{section['id']}"
+        yield {"url": url, "page": title, "heading": heading, "bold": bold, "text": text}

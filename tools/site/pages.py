@@ -18,7 +18,8 @@ CHECK = re.compile(r"^check\(", re.MULTILINE)
 JUPYTER_SECTION = re.compile(r"^## How to use a notebook\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 # From a sentence about Jupyter's keys, menus or blanks, to the end of its paragraph.
 JUPYTER_ADVICE = re.compile(
-    r"(?:^|(?<=[.?]) )(?:(?![.?] ).)*(?:Shift\+Enter|\*\*\w+ → |[Rr]eplace \w+ `\.\.\.`).*",
+    r"(?:^|(?<=[.?]) )(?:(?![.?] ).)*"
+    r"(?:Shift\+Enter|Run this cell|\*\*\w+ → |[Rr]eplace \w+ `\.\.\.`).*",
     re.MULTILINE,
 )
 JUPYTER_COMMENT = re.compile(r" +# .*Run the cells above.*")

@@ -27,10 +27,11 @@ function patternsOf(query) {
   return (telling.length ? telling : terms).map(pattern);
 }
 
-// 0 unless the section has every term. One in the heading outweighs several in the text.
-function score(section, patterns) {
-  const count = (text, term) => plain(text).match(term)?.length ?? 0;
-  const each = patterns.map((term) => 5 * count(section.heading, term) + count(section.text, term));
+// 0 unless the section has every term. One in the heading, or in bold where it is defined,
+// outweighs several in the text.
+function score({ heading, bold, text }, patterns) {
+  const count = (words, term) => plain(words).match(term)?.length ?? 0;
+  const each = patterns.map((term) => 5 * count(`${heading} ${bold}`, term) + count(text, term));
   return each.every(Boolean) ? each.reduce((sum, n) => sum + Math.log1p(n), 0) : 0;
 }
 
