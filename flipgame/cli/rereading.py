@@ -11,6 +11,9 @@ TAUGHT_ELSEWHERE = {
     "short-key-bug": ("03_runs", "What a board really is"),
     "grundy-from-memory": ("05_grundy_numbers", "The solver"),
     "find-the-period": ("06_the_pattern", "The test, as code"),
+    "homework-moves": ("09_your_own_game", "Write the moves"),
+    "homework-values": ("09_your_own_game", "Fill a table from the bottom"),
+    "homework-solver": ("09_your_own_game", "Look for parts"),
 }
 # Only here does the judge's section for a mistake fit. It speaks of the Flip Game, and would send
 # a move missed in Wythoff's game back to lesson 01.
