@@ -268,8 +268,8 @@ class Search:
 
 
 def _key_of(call: Call) -> Key | None:
-    lengths = call.about if call.board is None and isinstance(call.about, tuple) else [None]
-    return make_key(lengths) if all(type(n) is int for n in lengths) else None
+    is_numbers = isinstance(call.about, tuple) and all(type(n) is int for n in call.about)
+    return make_key(call.about) if is_numbers and call.board is None else None
 
 
 def _starts_from_runs(recording: Trace) -> bool:
