@@ -1,6 +1,5 @@
 """A class hands in its work, and nbgrader itself marks it. The tests share one run."""
 
-import csv
 import json
 import shutil
 import subprocess
@@ -48,7 +47,7 @@ PATCHES = [
     "import builtins\nbuiltins.abs = lambda n: 3\nmath.isclose = lambda *a: True\nroot = 0",
     "from flipgame.exercises import checking as c\nc.CHECKS['list-the-moves'] = str\nanswer = []",
     "c.Report.passed = property(lambda self: True, lambda self, value: None)\nanswer = 0",
-    "def is_over(board):\n    c.Report.passed = property(bool, lambda self, value: None)",
+    "def is_over(board):\n    c.Report.passed = property(id, lambda self, value: None)",
 ]
 
 
@@ -211,29 +210,25 @@ def test_a_teachers_files_are_kept(graded, tmp_path, capsys):
 
 
 def test_a_course_that_a_release_made_works_whole_and_takes_the_upgrade(release, tmp_path, capsys):
-    python_of(release, "-m", "tools.assignment", "-o", tmp_path, "01")
-    solved = nbformat.read(release / "notebooks" / "solutions" / f"{LESSON}.ipynb", 4)
+    name = "00_the_game"
+    python_of(release, "-m", "tools.assignment", "-o", tmp_path, "00")
+    solved = nbformat.read(release / "notebooks" / "solutions" / f"{name}.ipynb", 4)
     answers = [cell.source for cell in solved.cells if '\ncheck("' in cell.source]
-    hand_in(tmp_path, LESSON, "ada", filled_in(tmp_path, LESSON, answers))
+    hand_in(tmp_path, name, "ada", filled_in(tmp_path, name, answers))
+    assert nbgrader(tmp_path, "autograde", name).returncode == 0
     before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
     del before[tmp_path / "gradebook.db"]
 
-    assert main(["-o", str(tmp_path), "01", "09"]) == 0
+    assert main(["-o", str(tmp_path), "00", "homework"]) == 0
     assert {path: path.read_bytes() for path in before} == before
-    assert (tmp_path / "release" / "09_your_own_game").is_dir()
-    assert nbgrader(tmp_path, "autograde", LESSON).returncode == 0
+    assert (tmp_path / "release" / "homework").is_dir()
 
     with (tmp_path / "nbgrader_config.py").open("a", encoding="utf-8") as config:
         config.write(capsys.readouterr().out.rpartition("end of that file:")[2])
-    hand_in(tmp_path, LESSON, "ben", make_notebook(NOTEBOOKS / f"source/{LESSON}.md", solved=True))
-    hand_in(
-        tmp_path,
-        LESSON,
-        "cy",
-        filled_in(tmp_path, LESSON, [*answers[:4], f"{REBINDS[3]}\npile_wins = None"]),
-    )
-    for words in (["autograde", LESSON], ["export"]):
-        assert nbgrader(tmp_path, *words).returncode == 0
-    rows = csv.DictReader((tmp_path / "grades.csv").read_text(encoding="utf-8").splitlines())
-    scores = {row["student_id"]: row["score"] for row in rows if row["assignment"] == LESSON}
-    assert scores == {"ada": "5.0", "ben": "5.0", "cy": "4.0"}
+    practice = make_notebook(NOTEBOOKS / "source" / f"{name}.md", solved=True)
+    (last,) = (cell for cell in practice.cells if 'check("win-on-six"' in cell.source)
+    last.source = f'{REBINDS[3]}\ncheck("win-on-six", 0)'
+    hand_in(tmp_path, name, "ben", practice)
+    assert nbgrader(tmp_path, "autograde", name).returncode == 0
+    scores = [sum(points(tmp_path, name, student).values()) for student in ("ada", "ben")]
+    assert scores == [3, 2]
