@@ -46,6 +46,9 @@ class Seal:
         """Undo every change, and give these global names the teacher's meaning."""
         for _, undo in self._changes():
             undo()
+        for table, contents in self._contents:  # `after` lets these change, since some are caches
+            table.clear()
+            (table.extend if isinstance(table, list) else table.update)(contents)
         self._students = {name: self._globals.pop(name, ABSENT) for name in names}
         others = dict(self._globals)
         exec(definitions, self._globals)
@@ -87,9 +90,6 @@ class Seal:
             for name in vars(kind).keys() - names:
                 if _is_code(vars(kind)[name]):
                     yield name, partial(delattr, kind, name)
-        for container, contents in self._contents:
-            if container != contents:
-                yield "a table that the tests use", partial(_refill, container, contents)
         for name, module in self._modules.items():
             if sys.modules.get(name) is not module:
                 yield name, partial(sys.modules.__setitem__, name, module)
@@ -101,8 +101,3 @@ def _is_ours(module: str) -> bool:
 
 def _is_code(value: object) -> bool:
     return callable(value) or hasattr(value, "__get__")
-
-
-def _refill(container: Any, contents: Any) -> None:
-    container.clear()
-    (container.extend if isinstance(container, list) else container.update)(contents)
