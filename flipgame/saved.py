@@ -15,6 +15,7 @@ def check_metadata(exercise: str, state: str, mistake: str | None) -> dict[str, 
     """The metadata of a check's output, with the running cell's fingerprint if we can see it."""
     record = {"exercise": exercise, "state": state, "mistake": mistake}
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if code := getattr(shell, "parent_header", {}).get("content", {}).get("code"):
+    kernel = getattr(shell, "kernel", None)
+    if kernel and (code := kernel.get_parent().get("content", {}).get("code")):
         record["cell"] = fingerprint(code)
     return {"flipgame": record}

@@ -17,8 +17,9 @@ from typing import Any, Literal, NoReturn
 
 from flipgame.watch import problems
 from flipgame.watch.deadline import Deadline
-from flipgame.watch.memory import bytes_in_use
+from flipgame.watch.memory import bytes_in_use, forget_reading
 from flipgame.watch.shortcut import STAND_IN, answer_stand_in
+from flipgame.watch.stack import SHALLOW, nearly_full, protect
 
 MAX_DEPTH = 900
 MAX_SECONDS = 10.0
@@ -128,6 +129,7 @@ def quiet() -> Iterator[None]:
     def no_input(prompt: object = "") -> NoReturn:
         raise RuntimeError("input() cannot be answered here. Use the function's argument")
 
+    protect()
     with ExitStack() as stack:
         stack.enter_context(_interrupts.held())
         sink = stack.enter_context(open(os.devnull, "w", encoding="utf-8", errors="replace"))
@@ -180,7 +182,7 @@ def watch(
                     frame.f_trace_opcodes = True
                 else:
                     _NO_JUMP_TO_SELF.add(code.co_code)
-        if depth > MAX_DEPTH and not stopped:
+        if (depth > MAX_DEPTH or (depth > SHALLOW and nearly_full(depth))) and not stopped:
             limit = "depth"
             raise trip(frame, Stop())
         try:
@@ -280,6 +282,7 @@ def watch(
     where = problems.at(head and (head[2], head[1]))
     what = "It was still running when it was stopped, so it may loop for ever"
     if limit == "memory":
+        forget_reading()
         what = f"It wanted more than {MAX_BYTES // 10**6} MB of memory, so it was stopped"
     return Outcome(None, min(steps, budget), True, what + where, None, limit or "steps", where)
 

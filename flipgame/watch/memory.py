@@ -6,13 +6,23 @@ from functools import lru_cache
 from time import perf_counter
 
 if sys.platform == "emscripten":  # a browser, which has no psutil
-    from ctypes import CDLL, c_size_t
+    from ctypes import c_size_t, pythonapi
 
-    _heap_end = CDLL(None).sbrk
-    _heap_end.restype = c_size_t
+    pythonapi.mallinfo.restype = None  # it fills the struct that it is given
+    _fields = (c_size_t * 10)()
+    _heap_end = 0
 
     def _read() -> int:
-        return int(_heap_end(0))
+        """The heap never shrinks, so count what is in it. That is slow, and needs a reason.
+
+        The reason is that the heap has grown, or that a step was long enough to fill much of it.
+        """
+        global _heap_end
+        end = c_size_t(pythonapi.sbrk(0)).value
+        if end > _heap_end + 2**24 or perf_counter() - _latest[0] > 0.04:
+            _heap_end = end
+            pythonapi.mallinfo(_fields)
+        return int(_fields[7])  # uordblks
 
 else:
     import psutil
@@ -29,6 +39,13 @@ _latest = (float("-inf"), 0)
 def bytes_in_use(no_older_than: float = 0) -> int:
     """A reading costs more than a small board does, so a recent one may serve."""
     global _latest
-    if (now := perf_counter()) - _latest[0] >= no_older_than:
-        _latest = now, _read()
+    if perf_counter() - _latest[0] >= no_older_than:
+        reading = _read()
+        _latest = perf_counter(), reading
     return _latest[1]
+
+
+def forget_reading() -> None:
+    """After much has been freed, or the next call would be allowed that much more."""
+    global _latest
+    _latest = float("-inf"), 0

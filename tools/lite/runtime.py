@@ -25,6 +25,12 @@ COMPILED = ["matplotlib", "numpy", "pillow"]  # PyPI has no build of these for a
 PURE = ["ipython", "jedi", "micropip", "networkx"]
 WIDGETS = ["comm", "ipywidgets"]  # not in Pyodide; taken at the versions installed here
 AT_START = [*PURE, *WIDGETS, "flipgame", *COMPILED]
+STARTUP = "flipgame/startup.py"
+# Options of loadPyodide.
+OPTIONS = {
+    "packages": AT_START,
+    "env": {"PYTHONSTARTUP": f"/lib/python3.14/site-packages/{STARTUP}"},
+}
 
 Packages = dict[str, dict[str, Any]]
 
@@ -102,6 +108,7 @@ def _build_the_package(wheels: Path, source: Path) -> None:
     shutil.copytree(ROOT / "flipgame", source / "flipgame", ignore=shutil.ignore_patterns("*.pyc"))
     for name in ["pyproject.toml", "README.md"]:
         shutil.copyfile(ROOT / name, source / name)
+    shutil.copyfile(Path(__file__).with_name("startup.py"), source / STARTUP)
     hatchling = [sys.executable, "-m", "hatchling", "build", "--target=wheel"]
     run("build the package", *hatchling, "--directory", wheels, cwd=source)
 

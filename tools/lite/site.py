@@ -30,9 +30,7 @@ PAGE = {
     "appName": "The Flip Game",
     "exposeAppInBrowser": True,  # for the tests and the benchmark, which drive this very page
     "litePluginSettings": {
-        "@jupyterlite/pyodide-kernel-extension:kernel": {
-            "loadPyodideOptions": {"packages": runtime.AT_START}
-        }
+        "@jupyterlite/pyodide-kernel-extension:kernel": {"loadPyodideOptions": runtime.OPTIONS}
     },
     # A tab is closed more lightly than a program, and Download gives what was last saved.
     "settingsOverrides": {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5}},
