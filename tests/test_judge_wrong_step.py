@@ -135,6 +135,7 @@ def test_one_cause_is_given(source, name, words):
 def test_the_wrong_call_is_drawn():
     html = check(define(RETURNS_IN_THE_LOOP))._repr_html_()
     assert html.count("<img") == 1 and "The call that goes wrong" in html
+    assert 'monospace;display:inline-block">&quot;+--+&quot;</span>' in html
 
 
 def test_every_mistake_has_a_section():

@@ -1,6 +1,7 @@
 """The judge's verdict, as plain text and as HTML."""
 
 import os
+import re
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -43,18 +44,24 @@ class Report:
 
     def _repr_html_(self) -> str:
         headline, *rest = self._paragraphs
-        parts = [f"<p><strong>{escape(headline)}</strong></p>"]
+        parts = [f"<p><strong>{_prose(headline)}</strong></p>"]
         if self._picture:
             parts.append(_image(self._picture()))
         for text in rest:
-            code = '<pre style="margin-bottom:1em">{}</pre>'
-            parts.append((code if text.startswith(" ") else "<p>{}</p>").format(escape(text)))
+            code = f'<pre style="margin-bottom:1em">{escape(text)}</pre>'
+            parts.append(code if text.startswith(" ") else f"<p>{_prose(text)}</p>")
         # Text keeps the theme's colours. The classes stop MathJax reading a reader's $ signs.
         colour = "#0072b2" if self.passed else "#d55e00"
         return (
             '<div class="tex2jax_ignore mathjax_ignore" style="overflow-wrap:anywhere;'
             f'border-left:4px solid {colour};padding-left:12px">{"".join(parts)}</div>'
         )
+
+
+def _prose(text: str) -> str:
+    """In the page's own font, minuses run together, and a line may break between them."""
+    board = r'<span style="font-family:monospace;display:inline-block">\g<0></span>'
+    return re.sub(r"(?:&quot;)?[-+]{2,}(?:&quot;)?", board, escape(text))
 
 
 def _image(sheet: "Sheet") -> str:

@@ -66,6 +66,9 @@ class Search:
         cause: Cause | None = watch(self._cause, STEPS).value
         if cause and cause.name in ("missed-move", "illegal-move") and not self.referee.game:
             return self._not_undone(cause) or cause
+        if cause and self.drawn is not self.recording:
+            note = "Each tuple here lists the runs of two or more pluses, shortest first."
+            return replace(cause, words=f"{cause.words} {note}")
         return cause
 
     def _cause(self) -> Cause | None:
