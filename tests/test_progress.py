@@ -196,11 +196,12 @@ def test_a_class_is_a_table_with_its_mistakes_counted(progress, tmp_path):
     slips = [checked("a", "failed", "slip"), checked("b", "failed", "slip")]
     save(tmp_path / "ada" / "work" / "01_one.ipynb", *slips)
     save(tmp_path / "ben" / "work" / "01_one.ipynb", slips[0], checked("b", "passed"))
-    save(tmp_path / "ben" / "work" / "02_two.ipynb", checked("c"))
+    save(tmp_path / "ben" / "work" / "homework.ipynb", checked("c"), code("import flipgame"))
     (tmp_path / "cy" / "work").mkdir(parents=True)
     out = progress(tmp_path).out
     assert out == progress(*sorted(tmp_path.glob("*/work"))).out
     lines = [line.split() for line in out.splitlines()]
+    assert lines[0] == ["student", "passed", "01", "homework"]
     assert lines[1:4] == [["ada", "0", "xx"], ["ben", "1", "x+", "."], ["cy", "0"]]
     assert ["01_one", "b", "1", "1", "0"] in lines
     assert lines[-1] == ["slip", "2", "students", "a,", "b"]

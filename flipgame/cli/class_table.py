@@ -22,7 +22,7 @@ NOT_TAKEN_AS_TEXT = re.compile(
 def as_lines(students: Class) -> Iterator[str]:
     """Who has done what, then how each exercise went, then the mistakes."""
     lessons = [list(group) for _, group in groupby(_exercises(students), lambda r: r.lesson)]
-    rows = [["student", "passed", *(lesson[0].lesson[:2] for lesson in lessons)]]
+    rows = [["student", "passed", *(lesson[0].lesson.partition("_")[0] for lesson in lessons)]]
     for name, results in students.items():
         states = {result.exercise: result.state for result in results}
         signs = ["".join(SIGNS[states.get(r.exercise)] for r in lesson) for lesson in lessons]
