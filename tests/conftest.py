@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -12,6 +13,10 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection in a test would walk every imported library
 
 
 def pytest_sessionfinish(session):

@@ -77,8 +77,12 @@ def test_random_graphs_agree_with_brute_force(graph, form, held, random):
             assert game.winning_moves(n) == sorted(set(losses), key=losses.index)
 
 
-def test_no_depth_is_too_great(monkeypatch):
-    assert Game(lambda n: [n - 1] if n else []).grundy(500_001) == 1
+@pytest.mark.parametrize("moves", [40_001, pytest.param(500_001, marks=pytest.mark.slow)])
+def test_no_depth_is_too_great(moves):
+    assert Game(lambda n: [n - 1] if n else []).grundy(moves) == 1
+
+
+def test_a_search_that_must_drop_its_calls_is_still_right(monkeypatch):
     monkeypatch.setattr(module, "MAX_HELD_BYTES", 100_000)  # calls are dropped, and moves reversed
     assert Game(take_a_square).grundy(10_000) == KNOWN["take_a_square"]["value_of_10000"]
 

@@ -13,7 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from flipgame import SOLVERS, BoardError, TooBigError, draw, exercises, graphs, octal
+from flipgame import SOLVERS, BoardError, TooBigError, draw, exercises, graphs, judge, octal
 from flipgame.draw import charts, rows, searches, tables, trees
 from flipgame.draw.figures import bundle, figure_of, stamp
 from flipgame.draw.sheet import Sheet
@@ -75,7 +75,9 @@ OTHERS = {
     "long proof": lambda: tables.period_proof(10**6, 10**6),
     "bars": lambda: charts.bars({"a": 0, "bb": 1e9}, {"a": "none", "bb": "x" * 99}, title="Bars"),
     "calls": lambda: searches.calls(SOLVERS["backtracking"], "+" * 9, beside=SOLVERS["memoized"]),
-    "deep calls": lambda: searches.calls(SOLVERS["runs"], "+" * 40, beside=SOLVERS["two_ply"]),
+    "deep calls": lambda: searches.picture(
+        [judge.trace(SOLVERS[name], "+" * 40, limit=150) for name in ("runs", "two_ply")]
+    ),
 }
 
 

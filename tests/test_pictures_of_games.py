@@ -144,7 +144,8 @@ def test_the_flip_game_is_one_game_among_others():
 
 
 @pytest.mark.parametrize("build", [*BUILDERS, *VIEWS, trees.quiz])
-def test_a_faulty_game_is_refused_in_plain_words(build):
+def test_a_faulty_game_is_refused_in_plain_words(build, monkeypatch):
+    monkeypatch.setattr(graphs, "MAX_NODES", 500)  # a tree unfolds a cycle up to its limit
     # The first move wins, so a search never meets the cycle.
     with pytest.raises(GameError, match="cycle: 0 → 1 → 2 → 0"):
         build(0, game=Game(lambda n: [] if n == "end" else ["end", (n + 1) % 3]))
@@ -156,10 +157,12 @@ def test_a_faulty_game_is_refused_in_plain_words(build):
         build((3, 3))
 
 
-def test_a_huge_graph_of_a_game_is_refused():
+@pytest.mark.parametrize("limit", ["MAX_NODES", "MAX_EDGES", "MAX_PATH_MOVES"])
+def test_a_huge_graph_of_a_game_is_refused(limit, monkeypatch):
     assert len(graphs.game_tree(500, game=CHAIN)) == 501
+    monkeypatch.setattr(graphs, limit, 500)
     assert len(graphs.game_tree(60, 2, game=TWICE)) == 7
-    for start, game in ((60, TWICE), (10**6, CHAIN)):
+    for start, game in ((9, TWICE), (1000, CHAIN)):
         with pytest.raises(TooBigError, match="depth="):
             graphs.game_tree(start, game=game)
 

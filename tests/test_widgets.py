@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 from widget_user import pick, said
 
 from flipgame import SOLVERS, BoardError, octal, widgets
+from flipgame.widgets import shell
 from flipgame.widgets.explorer import VIEWS
 from flipgame.widgets.practising import LEVELS, deal
 from flipgame.widgets.racing import Race
@@ -63,7 +64,9 @@ def test_bad_input_dims_the_last_picture(name):
 
 @pytest.mark.parametrize("name", WITH_A_BOARD)
 @pytest.mark.parametrize("length", [0, 60, 10**6])
-def test_any_length_gets_an_answer(name, length):
+def test_any_length_gets_an_answer(name, length, monkeypatch):
+    # Painting a PNG is slow, and has tests of its own.
+    monkeypatch.setattr(shell, "still_of", lambda sheet, _: ({"text/plain": sheet.alt}, {}))
     widget = WITH_A_BOARD[name]("+" * length)
     wins = REFERENCE["grundy"][min(length, 68 + length % 34)] != 0  # from 53 on, period 34
     verdict, verb = ("a win", "wins") if wins else ("a loss", "loses")
@@ -75,16 +78,17 @@ def test_any_length_gets_an_answer(name, length):
         "step_through": "too big to draw" if length else "asks about",
     }
     assert expected[name] in said(widget)
-    assert widget._repr_mimebundle_()
+    assert widget._repr_mimebundle_()[0]["text/plain"]
 
 
-@pytest.mark.parametrize("view", VIEWS)
 @pytest.mark.parametrize("board", ["", "+" * 60, "++-" * 21, "+" * 10**6], ids=len)
-def test_each_view_draws_or_says_why_not(view, board):
-    picture = widgets.explore(board, view=view).picture.value
-    assert (
-        picture.startswith("<img" if view == "growth" else "<svg") or "too big to draw" in picture
-    )
+def test_each_view_draws_or_says_why_not(board):
+    explorer = widgets.explore(board)
+    for view in VIEWS:
+        explorer.picture.value = ""
+        pick(explorer, view)
+        picture, tag = explorer.picture.value, "<img" if view == "growth" else "<svg"
+        assert picture.startswith(tag) or "too big to draw" in picture, view
 
 
 def test_an_unknown_view_is_named():
