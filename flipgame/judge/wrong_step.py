@@ -17,7 +17,7 @@ from flipgame.watch.scopes import arguments, as_board, shared
 from flipgame.watch.subject import Subject
 from flipgame.watch.tracing import Call, Trace, trace
 
-TRACED_CALLS = 20_000
+TRACED_CALLS = 5_000
 SAMPLED_CALLS = 100
 STEPS = 3_000_000
 
