@@ -19,7 +19,8 @@ def read(page):
 @pytest.mark.parametrize(
     "page", ["README.md", *(f"docs/{page}.md" for page in PAGES if page != "widgets")]
 )
-def test_examples_give_what_they_show(page):
+def test_examples_give_what_they_show(page, monkeypatch):
+    monkeypatch.setattr("flipgame.progress.QUIET_SECONDS", 600)  # a busy machine would print some
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", read(page), re.DOTALL))
     test = doctest.DocTestParser().get_doctest(examples, {}, page, page, 0)
     result = doctest.DocTestRunner().run(test)
