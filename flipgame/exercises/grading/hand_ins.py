@@ -101,8 +101,6 @@ def _keep_known_marks(cells: list[Cell], wanted: dict[str, Cell]) -> dict[str, C
         elif was_test:  # of another edition, or pasted twice
             calls = _tested(cell).items()
             cell.source = "\n".join(f'check("{called}", {answer})' for called, answer in calls)
-        elif cell.cell_type == "code":  # Grading installs nothing.
-            cell.source = re.sub(r"(?m)^( *)([%!]pip\b)", r"\1pass  # \2", cell.source)
     return kept
 
 
