@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from flipgame.cli.readers_copy import readers_copy
+from flipgame.cli.readers_copy import FOLD, readers_copy
 from flipgame.exercises.grading.cells import is_test, marked
 from flipgame.exercises.grading.hand_ins import WrongNotebook, restore_tests
 from tests.released import RELEASES, unpack
@@ -38,7 +38,7 @@ def restored(hand_in, source):
 def test_every_exercise_is_worth_a_point_and_every_reveal_is_folded(source):
     cells, text = graded_notebook(source).cells, source.read_text(encoding="utf-8")
     assert sum(marked(cell, "points") or 0 for cell in cells) == text.count("\n### Exercise ")
-    folded = [cell for cell in cells if cell.source.startswith("<details><summary>Predict first")]
+    folded = [cell for cell in cells if cell.source.startswith(FOLD.partition("{}")[0])]
     assert len(folded) == len(re.findall(r'#region.*"reveal"', text))
     assert not any(".ipynb)" in cell.source for cell in cells)
 
