@@ -104,6 +104,15 @@ def test_when_a_saved_picture_is_kept(tmp_path, colour, options, tags, force, ke
     assert nbformat.read(path, 4).cells[0].outputs[0].data["image/png"] == expected
 
 
+def test_a_timed_picture_keeps_the_words_that_describe_it(tmp_path):
+    path = tmp_path / "lesson.ipynb"
+    old, new = drawn("red", tags=["timed"]), drawn("blue", tags=["timed"])
+    for notebook, words in [(old, "1 second"), (new, "2 seconds")]:
+        notebook.cells[0].outputs[0].data["text/plain"] = words
+    save(old, path, force=False)
+    assert save(new, path, force=False) == "unchanged"
+
+
 def test_a_notebook_broken_by_a_merge_is_rebuilt(tmp_path):
     path = tmp_path / "lesson.ipynb"
     path.write_text("<<<<<<< HEAD", encoding="utf-8")

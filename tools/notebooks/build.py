@@ -91,6 +91,7 @@ def read_saved(path: Path) -> NotebookNode | None:
 def save(notebook: NotebookNode, path: Path, *, force: bool) -> str:
     """Write the notebook unless it is there already. Say what happened."""
     if not force and (saved := read_saved(path)) and not outputs.misplaced_pictures(saved):
+        outputs.keep_timed_pictures(notebook, saved)
         if outputs.only_matplotlib_differs(notebook, saved):
             drawn_by = saved.metadata.flipgame.matplotlib
             return f"unchanged (keeps pictures by Matplotlib {drawn_by}; --force redraws them)"

@@ -58,15 +58,26 @@ def same_pixels(first: NotebookNode, second: NotebookNode) -> bool:
     return one.size == other.size and one.tobytes() == other.tobytes()
 
 
+def keep_timed_pictures(notebook: NotebookNode, saved: NotebookNode) -> None:
+    """Reuse each saved plot of measured time, with the text alternative that has its numbers."""
+    saved_cells = {cell.get("id"): cell for cell in saved.cells}  # same id, same source
+    for cell in notebook.cells:
+        old = saved_cells.get(cell.id, {})
+        if "timed" in cell.metadata.get("tags", []) and pictures(old):
+            cell.outputs = old["outputs"]
+            for output in cell.outputs:
+                if "execution_count" in output:
+                    output.execution_count = cell.execution_count
+            tidy(cell)
+
+
 def keep_saved_pictures(notebook: NotebookNode, saved: NotebookNode) -> None:
-    """Reuse a saved picture if it plots measured time, or differs only in its compression."""
+    """Reuse a saved picture that differs only in its compression."""
     saved_cells = {cell.get("id"): cell for cell in saved.cells}  # same id, same source
     for cell in notebook.cells:
         for new, old in zip(pictures(cell), pictures(saved_cells.get(cell.id, {})), strict=False):
-            if "timed" in cell.metadata.get("tags", []) or same_pixels(new, old):
+            if same_pixels(new, old):
                 new.data[PNG] = old.data[PNG]
-                size = old.metadata.get(PNG, {})
-                new.metadata[PNG].update({k: size[k] for k in ("width", "height") if k in size})
 
 
 def picture_digests(notebook: NotebookNode) -> dict[str, str]:
