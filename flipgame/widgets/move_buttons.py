@@ -25,7 +25,7 @@ class MoveButtons(w.VBox):
 
     def show(self, labels: list[str], marked: int | None = None) -> None:
         self._labels, self._marked = labels, marked
-        self.pager.layout.display = None if len(labels) > PAGE else "none"
+        self.pager.layout.display = "" if len(labels) > PAGE else "none"
         self.find.value = ""
         self._search((marked or 0) // PAGE * PAGE)
 

@@ -63,7 +63,7 @@ class Nim(Match):
         heaps = self.positions[-1] if self.positions else ()
         before = self.positions[-2] if self.played else heaps
         for heap, row in enumerate(self.rows):
-            row.layout.display = None if heap < len(heaps) else "none"
+            row.layout.display = "" if heap < len(heaps) else "none"
             if heap >= len(heaps):
                 self.stones[heap].resized(0)
                 continue

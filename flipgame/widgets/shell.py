@@ -221,7 +221,7 @@ def opener(label: str, part: w.Widget) -> w.Button:
 
     def toggle(_: object) -> None:
         opening = part.layout.display == "none"
-        part.layout.display = None if opening else "none"
+        part.layout.display = "" if opening else "none"  # JupyterLite drops a change to None
         mark(made, open=opening)
 
     made = w.Button(description=label, layout={"width": "auto"}).add_class("flipgame-opener")
