@@ -16,6 +16,7 @@ from tools.start import MODULES
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 OURS = {"flipgame", "tools", "tests", *(path.stem for path in ROOT.glob("tests/**/*.py"))}
+BUILT_IN = {*sys.stdlib_module_names, "pyodide"}  # which is part of a browser's Python
 providers = cache(packages_distributions)
 
 
@@ -50,7 +51,7 @@ def test_each_command_declares_what_it_imports(extra, module):
     # The tests of a tool are skipped where its extra is missing.
     extras = PROJECT["optional-dependencies"] if module == "tests" else [extra]
     known = {name for each in extras for name in declared(each)}
-    names = set(imported(module, set())) - OURS - sys.stdlib_module_names
+    names = set(imported(module, set())) - OURS - BUILT_IN
     assert module != "flipgame" or "IPython" in names
     sources = {name: set(map(canonicalize_name, providers().get(name, [name]))) for name in names}
     assert sorted(name for name in names if not sources[name] & known) == []

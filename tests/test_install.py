@@ -17,12 +17,13 @@ import psutil
 import pytest
 
 from flipgame.cli import main
+from tests.pyodide_versions import VERSIONS
 
 pytestmark = pytest.mark.installs
 
 ROOT = Path(__file__).parent.parent
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
-OLDEST, NEWER = "3.11", "3.13"
+OLDEST, NEWER = "3.11", "3.14"
 fetch = build_opener(ProxyHandler({})).open
 
 
@@ -157,7 +158,11 @@ def test_an_install_works_outside_the_checkout(repository, wheel, tmp_path, sour
 def clone(repository, tmp_path_factory):
     folder = tmp_path_factory.mktemp("clone") / "flip game"
     run("git", "clone", repository, folder, cwd=folder.parent)
-    yield folder
+    pins = folder.parent / "constraints.txt"
+    pins.write_text("\n".join(map("==".join, VERSIONS.items())), encoding="utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PIP_CONSTRAINT", pins.as_uri())
+        yield folder
     shutil.rmtree(folder / ".venv", ignore_errors=True)
 
 
@@ -179,6 +184,11 @@ def test_one_command_takes_a_fresh_clone_to_the_first_lesson(clone, tmp_path):
     assert lesson.read_bytes() == work
 
 
-def test_the_lessons_give_their_saved_outputs_on_a_newer_python(clone):
-    """In the .venv that the test above has made. The other cores are busy with other tests."""
+def test_the_lessons_give_their_saved_outputs_with_the_browsers_versions(clone):
+    """Every cell, and so those too that the browser's test cannot run without Matplotlib.
+
+    In the .venv that the test above has made. The other cores are busy with other tests.
+    """
     run(find_python(NEWER), "run.py", "test", "-q", "-n0", "notebooks", cwd=clone)
+    listing = run(clone / ".venv" / SCRIPTS / "python", "-m", "pip", "freeze", cwd=clone)
+    assert set(map("==".join, VERSIONS.items())) <= set(listing.lower().split())

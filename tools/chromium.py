@@ -21,6 +21,8 @@ NO_BACKGROUND_NETWORKING = [
 
 
 def find_chromium(playwright: Playwright) -> str | None:
+    if chosen := os.environ.get("FLIPGAME_CHROMIUM"):
+        return shutil.which(chosen)
     places: list[str | Path | None] = [shutil.which(command) for command in COMMANDS]
     places += [f"/Applications/{app}.app/Contents/MacOS/{app}" for app in MACOS_APPS]
     for folder in filter(None, map(os.environ.get, WINDOWS_FOLDERS)):

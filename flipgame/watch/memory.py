@@ -10,18 +10,19 @@ if sys.platform == "emscripten":  # a browser, which has no psutil
 
     pythonapi.mallinfo.restype = None  # it fills the struct that it is given
     _fields = (c_size_t * 10)()
-    _heap_end = 0
+    _heap_end, _long_step = 0, 0.0
 
     def _read() -> int:
         """The heap never shrinks, so count what is in it. That is slow, and needs a reason.
 
         The reason is that the heap has grown, or that a step was long enough to fill much of it.
         """
-        global _heap_end
-        end = c_size_t(pythonapi.sbrk(0)).value
-        if end > _heap_end + 2**24 or perf_counter() - _latest[0] > 0.04:
-            _heap_end = end
+        global _heap_end, _long_step
+        end, now = c_size_t(pythonapi.sbrk(0)).value, perf_counter()
+        if end > _heap_end + 2**24 or now - _latest[0] > _long_step:
             pythonapi.mallinfo(_fields)
+            # On a slow or busy machine, more steps take long.
+            _heap_end, _long_step = end, max(0.04, 4 * (perf_counter() - now))
         return int(_fields[7])  # uordblks
 
 else:

@@ -48,7 +48,7 @@ def use_00(page):
     says(game, "You won")
 
 
-def use_01(page):
+def use_01(page, numpy=True):
     game, explorer, stepper = (widget(page, name) for name in ("play", "explore", "step"))
     press(game, "second")
     says(game, "The computer played")
@@ -66,7 +66,7 @@ def use_01(page):
     shows(explorer, "One move on each of your turns")
     enter(explorer, "1000000", "Length")
     explorer.get_by_label("Length").press("Enter")
-    expect(explorer.locator(".flipgame-picture")).to_contain_text("too big to draw")
+    expect(explorer).to_contain_text("too big to draw" if numpy else "needs the package numpy")
     press(stepper, "Forward")
     says(stepper, "++++++ → --++++")
     press(stepper, "Back")

@@ -8,7 +8,7 @@ from importlib import import_module
 
 # Each is a module of this package with a function run().
 DEFAULT_PARTS = ["speed", "games", "scaling", "reach", "judge", "drawing", "lessons"]
-PARTS = [*DEFAULT_PARTS, "install", "classroom"]
+PARTS = [*DEFAULT_PARTS, "browser", "install", "classroom"]
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -17,7 +17,7 @@ def main(argv: list[str] | None = None) -> int:
         "parts",
         nargs="*",
         metavar="PART",
-        help=f"{', '.join(PARTS)} (default: all but the last two)",
+        help=f"{', '.join(PARTS)} (default: all but the last three)",
     )
     parts = parser.parse_args(argv).parts or DEFAULT_PARTS
     for part in parts:

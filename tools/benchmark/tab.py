@@ -1,6 +1,13 @@
 """Work the built edition from outside the browser, as the tests and the benchmark do."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Thread
+
 from playwright.sync_api import Page
+
+from tools.lite.serving import HOST, server_of
 
 PATIENCE = 240_000  # milliseconds
 
@@ -16,6 +23,17 @@ _EXECUTE = """([code, patience]) => new Promise((resolve, reject) => {
     : reject(new Error(`${content.ename}: ${content.evalue}`)), reject);
   setTimeout(() => reject(new Error("The kernel did not reply.")), patience);
 })"""
+
+
+@contextmanager
+def hosted(folder: Path) -> Iterator[str]:
+    """The address at which the folder is shown meanwhile."""
+    with server_of(folder) as server:
+        Thread(target=server.serve_forever).start()
+        try:
+            yield f"http://{HOST}:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 def wait_for_kernel(page: Page) -> None:

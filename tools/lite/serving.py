@@ -1,5 +1,6 @@
 """Show a folder as a plain static host would, on loopback."""
 
+import os
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -23,6 +24,7 @@ class _Files(SimpleHTTPRequestHandler):
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 128  # a page asks for dozens of files at once
+    allow_reuse_address = os.name == "posix"  # on Windows it would share a port that is in use
 
 
 def server_of(folder: Path, port: int = 0) -> ThreadingHTTPServer:

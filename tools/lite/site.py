@@ -32,8 +32,12 @@ PAGE = {
     "litePluginSettings": {
         "@jupyterlite/pyodide-kernel-extension:kernel": {"loadPyodideOptions": runtime.OPTIONS}
     },
-    # A tab is closed more lightly than a program, and Download gives what was last saved.
-    "settingsOverrides": {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5}},
+    "settingsOverrides": {
+        # A tab is closed more lightly than a program, and Download gives what was last saved.
+        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},
+        # Each open lesson has a whole Python of its own, in the tab's memory.
+        "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},
+    },
 }
 
 
@@ -53,10 +57,10 @@ def build(output: Path, distribution: Path | str, *, solutions: bool = True) -> 
         _write(source / "jupyter-lite.json", page)
         jupyterlite = [sys.executable, "-m", "jupyterlite_core", "build"]
         run("build JupyterLite", *jupyterlite, "--output-dir", site, cwd=source)
-        _replace(output, site)
+        replace(output, site)
 
 
-def _replace(output: Path, site: Path) -> None:
+def replace(output: Path, site: Path) -> None:
     """Remove the files that the last build listed, and leave any that were added beside them."""
     output.mkdir(parents=True, exist_ok=True)
     (output / MARKER).touch()

@@ -22,19 +22,22 @@
     };
   }
 
-  // Lab reopens what was open, and a link may name a lesson. Otherwise, begin at the beginning.
-  function openFirstLesson(app) {
-    if (new URLSearchParams(location.search).has("path")) return;
+  // Lab reopens all that was ever left open, and starts a whole Python for each. Keep to one:
+  // the lesson that the link names, or else the one in front, or else the first.
+  function openOneLesson(app) {
+    const linked = new URLSearchParams(location.search).get("path");
     app.restored.then(() => {
-      if (![...app.shell.widgets("main")].some((tab) => tab.context)) {
-        app.commands.execute("docmanager:open", { path: "00_the_game.ipynb" });
+      const path = linked ?? app.shell.currentWidget?.context?.path ?? "00_the_game.ipynb";
+      for (const tab of [...app.shell.widgets("main")]) {
+        if (tab.sessionContext && tab.context?.path !== path) tab.dispose();
       }
+      if (!linked) app.commands.execute("docmanager:open", { path });
     });
   }
 
   const plugins = [
     { id: "flipgame:still-pictures", autoStart: true, activate: keepStillPictures },
-    { id: "flipgame:first-lesson", autoStart: true, activate: openFirstLesson },
+    { id: "flipgame:one-lesson", autoStart: true, activate: openOneLesson },
   ];
   // The shape of a module federation container, which is how Lab loads an extension.
   (window._JUPYTERLAB ??= {}).flipgame = {
