@@ -99,8 +99,10 @@ def _from_npm(scratch: Path) -> Path:
         )
     run("download Pyodide", npm, "pack", f"pyodide@{PYODIDE}", cwd=scratch)
     with tarfile.open(scratch / f"pyodide-{PYODIDE}.tgz") as archive:
-        archive.extractall(scratch / "npm", filter="data")
-    return scratch / "npm" / "package"
+        for name in [*CORE, LOCK]:
+            if content := archive.extractfile(f"package/{name}"):
+                (scratch / name).write_bytes(content.read())
+    return scratch
 
 
 def _build_the_package(wheels: Path, source: Path) -> None:

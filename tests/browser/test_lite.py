@@ -1,0 +1,276 @@
+"""The browser edition, built and then worked in Chromium, on Pyodide itself.
+
+Matplotlib, NumPy and Pillow come only with Pyodide's full distribution. Name its folder in
+FLIPGAME_PYODIDE, and every cell must run. Without it, those in NEEDS_COMPILED must fail for
+want of them, and no others may fail.
+"""
+
+import ast
+import json
+import os
+import re
+import tomllib
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+from packaging.requirements import Requirement
+from playwright.sync_api import Error, expect
+
+from flipgame.cli import main as flipgame
+from flipgame.cli.saving import VIEW
+from flipgame.saved import fingerprint
+from tests import runaway_solvers
+from tests.browser import test_lab
+from tests.browser.lab import LESSONS, NOTEBOOKS, command, errors, press, says, widget
+from tests.pyodide_versions import VERSIONS
+from tools import lite
+from tools.benchmark.tab import PATIENCE, execute, hosted, wait_for_kernel
+from tools.notebooks.outputs import pictures
+from tools.site.pages import live_link
+
+pytestmark = pytest.mark.installs
+
+FULL = os.environ.get("FLIPGAME_PYODIDE")
+# The cells, by a pattern in their code. Everything in `draw` gives a Matplotlib figure.
+NEEDS_COMPILED = {
+    "every lesson": r"^draw\.",
+    "01": r"^import matplotlib",
+    "07": r"^compare\(",
+    "08": r"\.period\(100_000\)",
+    "10": r"^import matplotlib|^picture\(",
+}
+FOR_WANT_OF_THEM = r"'(matplotlib|numpy|PIL|plt)'"
+NOTEBOOK = "jupyterapp.shell.currentWidget.content"
+MARK_USED_WIDGETS = """for (const type of ["click", "input", "keydown"]) {
+  addEventListener(type, (e) => e.target.closest?.(".flipgame")?.setAttribute("used", ""), true);
+}"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """Its address, two folders down, on a host that sends no special headers."""
+    root = tmp_path_factory.mktemp("host")
+    with hosted(root) as host:
+        folder = root / "a course" / "live"
+        assert lite.main(["-o", str(folder), "--pyodide", FULL or f"{host}/nothing-here"]) == 0
+        yield f"{host}/a%20course/live/"
+
+
+@pytest.fixture(scope="module")
+def tab(browser, site):
+    """One tab for all the tests, since a kernel takes long to start."""
+    expect.set_options(timeout=60_000)
+    with browser.new_context(viewport={"width": 1280, "height": 1000}) as context:
+        asked = []
+        context.on("request", lambda request: asked.append(urlsplit(request.url)))
+        context.set_default_timeout(PATIENCE)
+        context.add_init_script(MARK_USED_WIDGETS)
+        page = context.new_page()
+        page.goto(site)
+        wait_for_kernel(page)
+        execute(page, "%xmode Minimal")  # a whole traceback takes seconds to format
+        yield page
+    assert any(url.path.endswith(".whl") for url in asked), "the kernel's requests went unseen"
+    assert {url.hostname for url in asked if url.netloc} == {lite.HOST}
+
+
+def cells_of(page):
+    return nbformat.from_dict(page.evaluate(f"{NOTEBOOK}.model.toJSON().cells"))
+
+
+def run_cell(page, index):
+    """The cell, as it is once it has run."""
+    page.evaluate(f"index => {{ {NOTEBOOK}.activeCellIndex = index }}", index)
+    page.evaluate(
+        """patience => new Promise((resolve, reject) => {
+          jupyterapp.commands.execute("notebook:run-cell").then(() => resolve(), reject);
+          setTimeout(() => reject(new Error("The cell did not end.")), patience);
+        })""",
+        PATIENCE,
+    )
+    return nbformat.from_dict(page.evaluate(f"{NOTEBOOK}.activeCell.model.toJSON()"))
+
+
+def show(page, notebook):
+    """Put this in the open notebook's place, with no outputs, and clear the kernel's names."""
+    execute(page, "%reset -f")
+    page.evaluate(f"json => {NOTEBOOK}.model.fromJSON(json)", notebook)
+    command(page, "notebook:clear-all-cell-outputs")
+
+
+def run_what_can(page, code):
+    """After an import that failed, later cells may need what the rest of its cell defines."""
+    for statement in map(ast.unparse, ast.parse(code).body):
+        try:
+            execute(page, statement)
+        except Error as error:
+            assert re.search(FOR_WANT_OF_THEM + "|'places'", error.message)
+
+
+def outputs(cell):
+    return cell.get("outputs", [])
+
+
+def complaints(cell):
+    return [
+        f"{output.ename}: {output.evalue}" if output.output_type == "error" else output.text
+        for output in outputs(cell)
+        if output.output_type == "error" or output.get("name") == "stderr"
+    ]
+
+
+def checks(cell):
+    records = [output.get("metadata", {}).get("flipgame", {}) for output in cell.outputs]
+    return [(each["exercise"], each["state"]) for each in records if "exercise" in each]
+
+
+def verdicts(cell):
+    words = ("".join(output.get("data", {}).get("text/plain", "")) for output in cell.outputs)
+    return re.findall(r"^(?:Passed|Correct|Not yet)\b", "\n".join(words), re.MULTILINE)
+
+
+def needs_compiled(lesson, cell):
+    patterns = filter(None, map(NEEDS_COMPILED.get, ["every lesson", lesson[:2]]))
+    return any(re.search(pattern, cell.source, re.MULTILINE) for pattern in patterns)
+
+
+def test_the_bare_address_opens_the_readers_copy_of_the_first_lesson(tab):
+    expect(tab.locator(".jp-Notebook h1")).to_contain_text("00 · The game")
+    assert not any(cell.get("outputs") for cell in cells_of(tab))
+    expect(tab.locator(".jp-Notebook summary", has_text="guess").first).to_be_attached()
+    expect(tab.locator(".jp-DirListing-item", has_text=".ipynb")).to_have_count(len(LESSONS))
+
+
+def test_the_package_asks_for_nothing_that_pyodide_lacks(tab, site):
+    lock = tab.request.get(f"{site}static/pyodide/pyodide-lock.json").json()["packages"]
+    project = tomllib.loads((NOTEBOOKS.parent / "pyproject.toml").read_text(encoding="utf-8"))
+    for needed in map(Requirement, project["project"]["dependencies"]):
+        if not needed.marker or needed.marker.evaluate({"sys_platform": "emscripten"}):
+            assert lock[needed.name]["version"] in needed.specifier
+    assert {name: lock[name]["version"] for name in VERSIONS} == VERSIONS
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_solved_lesson_runs_passes_and_responds(tab, site, lesson):
+    show(tab, tab.request.get(f"{site}files/solutions/{lesson}").json())
+    wrong, passed = [], []
+    for index, saved in enumerate(nbformat.read(NOTEBOOKS / "solutions" / lesson, 4).cells):
+        if saved.cell_type != "code":
+            continue
+        cell = run_cell(tab, index)
+        assert cell.source == saved.source and cell.execution_count
+        said = complaints(cell)
+        if needs_compiled(lesson, cell) and not FULL:
+            if len(said) != 1 or not re.search(FOR_WANT_OF_THEM, said[0]) or checks(saved):
+                wrong.append(("Does this belong in NEEDS_COMPILED?", cell.source, said))
+            if cell.source.startswith("import matplotlib"):
+                run_what_can(tab, cell.source)
+        elif said or verdicts(cell) != verdicts(saved) or checks(cell) != checks(saved):
+            wrong.append((cell.source, said, verdicts(cell)))
+        elif FULL and len(pictures(cell)) != len(pictures(saved)):
+            wrong.append(("A picture is missing.", cell.source))
+        passed += [state == "passed" for _, state in checks(cell)]
+    assert wrong == []
+    assert passed and all(passed)
+
+    live = [cell for cell in cells_of(tab) if any(VIEW in o.get("data", {}) for o in outputs(cell))]
+    expect(tab.locator(".flipgame")).to_have_count(len(live))
+    options = {"numpy": bool(FULL)} if lesson.startswith("01") else {}
+    getattr(test_lab, f"use_{lesson[:2]}")(tab, **options)
+    unused = tab.locator(".flipgame:not([used])").all()
+    assert [frame.get_attribute("class") for frame in unused] == []
+    for cell in cells_of(tab):
+        assert complaints(cell) == [] or (needs_compiled(lesson, cell) and not FULL)
+
+
+SURVIVAL = """
+from flipgame import judge
+
+def try_them(*_):
+    for solver in RECURSING:
+        try:
+            solver("++")
+        except RecursionError:
+            print("raised")
+        print(judge.check(solver).counterexample is not None, judge.trace(solver, "++").complete)
+    print(judge.measure(looping_after_an_overflow, "++").answer)
+"""
+BUTTON = """
+import contextlib, io, ipywidgets
+
+def clicked(button):
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        try_them()
+    button.description = printed.getvalue()
+
+button = ipywidgets.Button(description="Recurse")
+button.on_click(clicked)
+button
+"""
+RUNAWAYS = Path(runaway_solvers.__file__).read_text(encoding="utf-8")
+
+
+def test_endless_recursion_leaves_the_kernel_alive(tab):
+    """In a cell, and then in a widget's callback, which has half the stack."""
+    code = [RUNAWAYS + SURVIVAL + "try_them()", BUTTON]
+    show(tab, new_notebook(cells=list(map(new_code_cell, code))))
+    expected = "raised True False " * len(runaway_solvers.RECURSING) + "None"
+    printed = "".join(output.text for output in run_cell(tab, 0).outputs)
+    assert printed.split() == expected.split()
+    run_cell(tab, 1)
+    tab.get_by_role("button", name="Recurse").click()
+    expect(tab.locator(".jp-OutputArea .widget-button")).to_have_text(expected)
+
+
+def test_an_endless_loop_is_stopped_and_its_memory_used_again(tab):
+    execute(tab, RUNAWAYS + "from ctypes import pythonapi\nfrom flipgame import judge")
+    assert "may loop for ever" in execute(tab, "print(judge.check(looping))")
+    for solver in ["doubling", "hoarding"] * 3:
+        assert "200 MB of memory" in execute(tab, f"print(judge.check({solver}))")
+    assert 0 < int(execute(tab, "print(pythonapi.sbrk(0))")) < 1.5 * 2**30
+
+
+def test_work_survives_a_reload_and_can_be_handed_in(tab, site, tmp_path, capsys):
+    lesson = LESSONS[0]
+    show(tab, tab.request.get(f"{site}files/{lesson}").json())
+    imports, game, exercise = (
+        next(i for i, cell in enumerate(cells_of(tab)) if re.search(start, cell.source, re.M))
+        for start in ["^from flipgame", r"^widgets\.play", r'^check\("list-the-moves"']
+    )
+    answer = 'check("list-the-moves", [0, 1, 4])'
+    tab.locator(".jp-Notebook .jp-Cell").nth(exercise).get_by_role("textbox").fill(answer)
+    for index in imports, game, exercise:
+        run_cell(tab, index)
+    tab.wait_for_function(f"() => !{NOTEBOOK}.model.dirty")  # saved with no one asking
+    press(widget(tab, "play"), "Hint")
+    says(widget(tab, "play"), "wins against any play")
+
+    tab.locator(".jp-DirListing-item", has_text=LESSONS[1]).dblclick()
+    expect(tab.locator(".jp-Notebook h1:visible")).to_contain_text("01 ·")
+    tab.wait_for_timeout(2_000)  # for Lab to note that both are open
+    tab.goto(re.search('href="(.*?)"', live_link(site, Path(lesson), "the book's link"))[1])
+    wait_for_kernel(tab)
+    expect(tab.locator(".jp-Notebook")).to_have_count(1)
+    assert tab.evaluate("[...jupyterapp.serviceManager.kernels.running()].length") == 1
+    cells = tab.locator(".jp-Notebook .jp-Cell")
+    expect(cells.nth(exercise)).to_contain_text(re.compile(re.escape(answer) + ".*Correct", re.S))
+    expect(cells.nth(game).locator(".jp-OutputArea img")).to_be_attached()
+    expect(errors(tab)).to_have_count(0)
+
+    with tab.expect_download() as download:
+        command(tab, "docmanager:download")
+    download.value.save_as(handed_in := tmp_path / lesson)
+    nbformat.validate(notebook := nbformat.read(handed_in, 4))
+    assert VIEW not in json.dumps(notebook)
+    assert notebook.cells[exercise].outputs[0].metadata.flipgame.cell == fingerprint(answer)
+    capsys.readouterr()
+    assert flipgame(["progress", str(tmp_path), "--json"]) == 0
+    states = {row["exercise"]: row["state"] for row in json.loads(capsys.readouterr().out)}
+    assert states.pop("list-the-moves") == "passed" and set(states.values()) == {"open"}
+
+    tab.evaluate("path => jupyterapp.serviceManager.contents.delete(path)", lesson)
+    get = "path => jupyterapp.serviceManager.contents.get(path, { content: true })"
+    assert "[0, 1, 4])" not in json.dumps(tab.evaluate(get, lesson)["content"])
