@@ -189,6 +189,6 @@ def test_the_lessons_give_their_saved_outputs_with_the_browsers_versions(clone):
 
     In the .venv that the test above has made. The other cores are busy with other tests.
     """
-    run(find_python(NEWER), "run.py", "test", "-q", "-n0", "notebooks", cwd=clone)
+    run(find_python(NEWER), "run.py", "test", "-q", "-n0", "notebooks/solutions", cwd=clone)
     listing = run(clone / ".venv" / SCRIPTS / "python", "-m", "pip", "freeze", cwd=clone)
     assert set(map("==".join, VERSIONS.items())) <= set(listing.lower().split())

@@ -209,11 +209,20 @@ def test_a_lessons_widgets_respond(workbench, lesson):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_a_whole_lesson_reads_runs_and_responds(page, lab, lesson):
-    open_lesson(page, lab, lesson)
-    expect(page.locator(".jp-Notebook h2", has_text="Recap")).to_be_attached()
+def test_a_saved_lesson_shows_its_pictures(workbench, lesson):
+    notebook = nbformat.read(NOTEBOOKS / lesson, 4)
+    workbench.evaluate("json => jupyterapp.shell.currentWidget.model.fromJSON(json)", notebook)
+    expect(workbench.locator(".jp-Notebook h1")).to_contain_text(lesson[:2])
+    expect(workbench.locator(".jp-Notebook h2", has_text="Recap")).to_be_attached()
     saved = sum(len(pictures(cell)) for cell in code_cells(lesson))
-    expect(page.locator(".jp-RenderedImage img")).to_have_count(saved)
-    expect(errors(page)).to_have_count(0)
+    expect(workbench.locator(".jp-RenderedImage img")).to_have_count(saved)
+    expect(errors(workbench)).to_have_count(0)
+
+
+# nbval runs every lesson whole, and so does the test of the browser edition.
+@pytest.mark.slow
+@pytest.mark.parametrize("lesson", [LESSONS[0], LESSONS[-1]])
+def test_a_whole_lesson_runs_and_responds(page, lab, lesson):
+    open_lesson(page, lab, lesson)
     run_and_use(page, lesson)
     command(page, "notebook:shutdown-kernel")

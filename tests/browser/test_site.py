@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
@@ -167,23 +168,27 @@ def test_every_page_fits_the_screen_offline_and_is_accessible(site, page):
         found = page.evaluate(BAD_PICTURES)
         if page.evaluate(SIDEWAYS_SCROLL) > 0:
             found.append("scrolls sideways")
-        page.evaluate(ONE_TOKEN_OF_A_KIND)
-        found += [
-            f"{violation['id']}: {violation['nodes'][0]['html'][:200]}"
-            for violation in axe.Axe().run(page, "main", AXE_OPTIONS).response["violations"]
-            if violation["impact"] in ("serious", "critical")
-        ]
+        # The desktop adds only the light theme's colours, which a few pages show.
+        if page.viewport_size["width"] < 1000 or path.stem in ("index", *LESSONS[:3]):
+            page.evaluate(ONE_TOKEN_OF_A_KIND)
+            found += [
+                f"{violation['id']}: {violation['nodes'][0]['html'][:200]}"
+                for violation in axe.Axe().run(page, "main", AXE_OPTIONS).response["violations"]
+                if violation["impact"] in ("serious", "critical")
+            ]
         problems += [(path.relative_to(site).as_posix(), problem) for problem in found]
     assert not problems, "\n".join(map(str, problems))
 
 
 def test_next_and_previous_walk_through_the_course(site, page):
+    for lesson, following in pairwise(LESSONS):
+        link = parse(site / "notebooks" / f"{lesson}.html").select_one("a.right-next")
+        assert link["href"] == f"{following}.html"
     page.goto((site / "index.html").as_uri())
-    for lesson in LESSONS:
-        page.click("a.right-next")
-        page.wait_for_url(f"**/notebooks/{lesson}.html")
+    page.click("a.right-next")
+    page.wait_for_url(f"**/notebooks/{LESSONS[0]}.html")
     page.click("a.left-prev")
-    page.wait_for_url(f"**/notebooks/{LESSONS[-2]}.html")
+    page.wait_for_url("**/index.html")
 
 
 def test_the_contents_lead_from_one_lesson_to_another(site, page):

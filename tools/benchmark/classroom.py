@@ -96,7 +96,9 @@ class Student:
     def measure(self) -> None:
         """Note the peaks of resident memory, and the processor time spent on the lesson."""
         with suppress(psutil.Error):
-            kernels = self.server.children(recursive=True)
+            # Lab has other children for a while, which look for Node.js and language servers.
+            children = self.server.children(recursive=True)
+            kernels = [child for child in children if "ipykernel" in " ".join(child.cmdline())]
             self.server_memory = max(self.server_memory, self.server.memory_info().rss)
             self.kernel_memory = max(self.kernel_memory, sum(k.memory_info().rss for k in kernels))
             self.cpu_seconds = max(self.cpu_seconds, sum(sum(k.cpu_times()[:2]) for k in kernels))
