@@ -4,6 +4,7 @@ import json
 import re
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
@@ -34,6 +35,7 @@ def arrive(page, lab):
     expect(page.get_by_text(re.compile(r"^Python 3.* \| Idle$"))).to_be_visible(timeout=PATIENCE)
 
 
+@pytest.mark.slow
 def test_a_saved_lesson_reopens_with_its_pictures(page, tmp_path):
     settings = tmp_path / "config/lab/user-settings/@jupyter-widgets/jupyterlab-manager"
     settings.mkdir(parents=True)

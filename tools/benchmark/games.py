@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout
 from functools import cache, partial
 
 from flipgame import Game
@@ -62,9 +63,10 @@ def compare() -> None:
         case = moves, parts, start
         for method in plain:
             jobs = partial(with_game, method, *case), partial(plain[method], *case)
-            if jobs[0]() != jobs[1]():
-                raise RuntimeError(f"{name}: Game and the recursion disagree")
-            ours, theirs = best_seconds(*jobs, rounds=3)
+            with redirect_stdout(None):  # on a slow machine, Game prints its progress
+                if jobs[0]() != jobs[1]():
+                    raise RuntimeError(f"{name}: Game and the recursion disagree")
+                ours, theirs = best_seconds(*jobs, rounds=3)
             times = duration(ours), duration(theirs), f"{ours / theirs:.2f}"
             print_row(name, f"`{method}`", *times, verdict(ours <= TARGET * theirs))
 
