@@ -8,22 +8,26 @@ from time import perf_counter
 if sys.platform == "emscripten":  # a browser, which has no psutil
     from ctypes import c_size_t, pythonapi
 
-    pythonapi.mallinfo.restype = None  # it fills the struct that it is given
-    _fields = (c_size_t * 10)()
-    _heap_end, _long_step = 0, 0.0
+    _GAPS = (2**28, 2**26, 2**24, 2**22)  # the sizes of free space that are looked for
+    _SLACK = 2**21  # less than any of them, for Python's own needs meanwhile
 
     def _read() -> int:
-        """The heap never shrinks, so count what is in it. That is slow, and needs a reason.
+        """The heap never shrinks, so take off its gaps: what malloc can give without growing it.
 
-        The reason is that the heap has grown, or that a step was long enough to fill much of it.
+        `mallinfo` would be exact, but it visits every object, which is too slow to do often.
         """
-        global _heap_end, _long_step
-        end, now = c_size_t(pythonapi.sbrk(0)).value, perf_counter()
-        if end > _heap_end + 2**24 or now - _latest[0] > _long_step:
-            pythonapi.mallinfo(_fields)
-            # On a slow or busy machine, more steps take long.
-            _heap_end, _long_step = end, max(0.04, 4 * (perf_counter() - now))
-        return int(_fields[7])  # uordblks
+        heap = c_size_t(pythonapi.malloc_footprint()).value
+        taken: list[tuple[int, int]] = []
+        try:
+            pythonapi.malloc_set_footprint_limit(heap + _SLACK)
+            for size in _GAPS:
+                while address := pythonapi.malloc(size):
+                    taken.append((address, size))
+        finally:
+            pythonapi.malloc_set_footprint_limit(-1)  # no limit
+            for address, _ in taken:
+                pythonapi.free(address)
+        return heap - sum(size for _, size in taken)
 
 else:
     import psutil

@@ -225,12 +225,30 @@ def test_endless_recursion_leaves_the_kernel_alive(tab):
     expect(tab.locator(".jp-OutputArea .widget-button")).to_have_text(expected)
 
 
+HOARD_IN_FREED_SPACE = """
+from flipgame.watch.guard import run_guarded
+
+def hoard(kept):
+    while True:
+        kept.append(bytes(100_000))
+
+bytes(700_000_000)
+print(run_guarded(hoard, kept := []).limit, sum(map(len, kept)) // 10**6)
+del kept
+"""
+
+
+def test_the_memory_limit_holds_where_the_heap_need_not_grow(tab):
+    limit, megabytes = execute(tab, HOARD_IN_FREED_SPACE).split()
+    assert limit == "memory" and 150 < int(megabytes) < 400
+
+
 def test_an_endless_loop_is_stopped_and_its_memory_used_again(tab):
     execute(tab, RUNAWAYS + "from ctypes import pythonapi\nfrom flipgame import judge")
     assert "may loop for ever" in execute(tab, "print(judge.check(looping))")
     for solver in ["doubling", "hoarding"] * 3:
         assert "200 MB of memory" in execute(tab, f"print(judge.check({solver}))")
-    assert 0 < int(execute(tab, "print(pythonapi.sbrk(0))")) < 1.5 * 2**30
+    assert int(execute(tab, "print(pythonapi.sbrk(0) % 2**32)")) < 1.5 * 2**30
 
 
 def test_work_survives_a_reload_and_can_be_handed_in(tab, site, tmp_path, capsys):
