@@ -139,10 +139,9 @@ def test_the_table_of_widths_is_the_fonts(family, bold):
 STRONG = [palette.WIN, palette.LOSS, palette.REPEAT, palette.ACTIVE, palette.SOFT_INK]
 TINTS = [palette.FLIPPED, palette.MINUS, palette.FAINT, palette.WIN_TINT, palette.REPEAT_TINT]
 TINTS += [palette.ACTIVE_TINT, *map(palette.value_colour, range(10))]
-LAB_DARK = palette.DARK | {palette.PAPER: "#111111", palette.INK: "#FFFFFF"}
 
 
-@pytest.mark.parametrize("theme", [{}, LAB_DARK], ids=["light", "dark"])
+@pytest.mark.parametrize("theme", [{}, palette.DARK], ids=["light", "dark"])
 def test_letters_and_lines_have_the_contrast_that_wcag_asks(theme):
     def luminance(colour):
         rgb = np.array(to_rgb(theme.get(colour, colour)))

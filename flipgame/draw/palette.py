@@ -38,8 +38,9 @@ def mixed(first: str, second: str, share: float) -> str:
     return "#" + "".join(f"{round(a + (b - a) * share):02X}" for a, b in levels)
 
 
-# Each colour's stand-in on dark paper, where ink is white: strong colours pale, and tints deepen.
+# Each colour's stand-in in a dark theme: strong colours pale, and tints deepen.
 DARK = {
+    **{PAPER: "#111111", INK: "#FFFFFF"},
     **{SOFT_INK: "#BDBDBD", FAINT: "#5A5A5A", MINUS: "#3A3A3A", FLIPPED: "#7A7000"},
     **{WIN: "#70A4FF", LOSS: "#F29552", REPEAT: "#E591C3", ACTIVE: "#4CC9A4"},
     **{WIN_TINT: "#173A52", REPEAT_TINT: "#47203A", ACTIVE_TINT: "#12402F"},

@@ -21,8 +21,11 @@ _LAB_COLOURS = {palette.PAPER: "--jp-layout-color0", palette.INK: "--jp-inverse-
 _STYLE = ".flipgame-sheet{max-width:100%;height:auto}.flipgame-sheet text{white-space:pre}"
 
 
-def svg_of(sheet: Sheet, stamp: str = "") -> str:
-    """The sheet with its caption. A screen reader gets the text alternative, and not the labels."""
+def svg_of(sheet: Sheet, stamp: str = "", in_img: bool = False) -> str:
+    """The sheet with its caption. A screen reader gets the text alternative, and not the labels.
+
+    Inside an <img> it cannot see Lab's theme, only whether the page around it is dark.
+    """
     page = sheet.page(stamp)
     left, top, width, height = page.frame
     parts = [f'<path d="M{left} {top}h{width}v{height}h-{width}z" fill="{palette.PAPER}"/>']
@@ -39,11 +42,12 @@ def svg_of(sheet: Sheet, stamp: str = "") -> str:
             colours.add(colour)
     parts += map(_text, page.texts)
     colours.update(text[4] for text in page.texts)
+    themed = "".join(map(_darkened if in_img else _themed, sorted(colours)))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(page.alt)}" '
         f'class="flipgame-sheet tex2jax_ignore mathjax_ignore" width="{width}" height="{height}" '
         f'viewBox="{left} {top} {width} {height}" font-family="{_FONTS[SANS]}">'
-        f"<style>{_STYLE}{''.join(map(_themed, sorted(colours)))}</style>"
+        f"<style>{_STYLE}{themed}</style>"
         f'<g aria-hidden="true">{"".join(parts)}</g></svg>'
     )
 
@@ -73,11 +77,16 @@ def _text(text: Text) -> str:
 def _themed(colour: str) -> str:
     """The rules that fit one colour to Lab's theme."""
     if colour in _LAB_COLOURS:
-        where, value = _IN_LAB, f"var({_LAB_COLOURS[colour]},{colour})"
-    elif colour in palette.DARK:
-        where, value = _IN_DARK_LAB, palette.DARK[colour]
-    else:
-        return ""
+        return _recoloured(colour, f"var({_LAB_COLOURS[colour]},{colour})", _IN_LAB)
+    return _recoloured(colour, palette.DARK[colour], _IN_DARK_LAB) if colour in palette.DARK else ""
+
+
+def _darkened(colour: str) -> str:
+    rules = _recoloured(colour, palette.DARK.get(colour, colour))
+    return f"@media(prefers-color-scheme:dark){{{rules}}}"
+
+
+def _recoloured(colour: str, value: str, where: str = "") -> str:
     return "".join(
         f"{where} .flipgame-sheet [{use}='{colour}']{{{use}:{value}}}" for use in ("fill", "stroke")
     )

@@ -72,7 +72,7 @@ def _image(sheet: "Sheet") -> str:
         return img_tag(figure_of(sheet))
     from flipgame.draw.svg import svg_of
 
-    data = b64encode(svg_of(sheet).encode()).decode()
+    data = b64encode(svg_of(sheet, in_img=True).encode()).decode()
     return f'<img src="data:image/svg+xml;base64,{data}" alt="{escape(sheet.page().alt)}">'
 
 

@@ -1,8 +1,11 @@
 """Every widget in real JupyterLab by keyboard alone, and what an interrupt leaves on the screen."""
 
+from io import BytesIO
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
 from playwright.sync_api import expect
 
 from flipgame import widgets
@@ -11,7 +14,7 @@ from tools.notebooks.source import METADATA
 
 SETUP = """
 import time
-from flipgame import SOLVERS, Game, draw, widgets
+from flipgame import SOLVERS, Game, draw, judge, widgets
 piles = Game(lambda n: [n - take for take in (1, 2) if take <= n])
 slow_on_six = lambda board: len(board) == 6 and time.sleep(9)
 """
@@ -33,11 +36,12 @@ PICTURES = [
     "draw.quiz('+++')",
     "import matplotlib.pyplot as plt\nplt.plot([1, 2])\ndraw.described(plt.gcf(), 'It <rises>')",
 ]
+REPORT = "judge.check(lambda board: '++' in board)"
 
 
 @pytest.fixture(scope="module")
 def frames(browser, lab):
-    code = [SETUP, *PICTURES, *CELLS.values()]
+    code = [SETUP, *PICTURES, REPORT, *CELLS.values()]
     cells = [new_markdown_cell("# Widgets"), *map(new_code_cell, code)]
     nbformat.write(new_notebook(cells=cells, metadata=METADATA), lab.folder / "keyboard.ipynb")
     with new_page(browser) as page:
@@ -97,7 +101,8 @@ def test_controls_have_names_and_no_letter_reaches_lab(frames):
 
 def test_a_screen_reader_gets_each_picture_once(frames):
     outputs = frames["play"].page.locator(".jp-OutputArea:not(:has(.flipgame))")
-    tree, own = (picture.get_attribute("alt") for picture in outputs.get_by_role("img").all())
+    tree, own, report = (each.get_attribute("alt") for each in outputs.get_by_role("img").all())
+    assert "+++++" in report
     assert "From a: b (--+) by move 0 and c (+--) by move 1." in tree and own == "It <rises>"
 
 
@@ -197,16 +202,24 @@ def test_an_interrupt_reaches_a_race(frames):
     expect(race.locator(".flipgame-picture")).to_have_css("opacity", "0.35")
 
 
+def paper_of_the_report(page):
+    shot = page.locator(".jp-OutputArea img[src^='data:image/svg']").first.screenshot()
+    return Image.open(BytesIO(shot)).convert("RGB").getpixel((3, 3))
+
+
 def test_pictures_and_the_focus_ring_show_in_the_dark_theme(frames):
     page = frames["wrap"].page
     change = "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})"
     paper, title = (frames["wrap"].locator(f"svg {tag}") for tag in ("path", "text"))
     expect(paper.first).to_have_css("fill", "rgb(255, 255, 255)")
+    assert paper_of_the_report(page) == (255, 255, 255)
     page.evaluate(change, "JupyterLab Dark")
     try:
         expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
         expect(paper.first).to_have_css("fill", "rgb(17, 17, 17)")
         expect(title.last).to_have_css("fill", "rgb(255, 255, 255)")
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        assert paper_of_the_report(page) == (17, 17, 17)
         for name, control, role in (
             ("play", "New game", "button"),
             ("wrap", "Width", "slider"),
