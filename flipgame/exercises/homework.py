@@ -5,14 +5,11 @@ from collections.abc import Callable
 from itertools import permutations
 from numbers import Integral
 from pathlib import Path
-from types import FrameType
 from typing import Any
 
-from flipgame.exercises import dealing
 from flipgame.exercises.checking import Miss, exercise
 from flipgame.exercises.dealing import Deal, deal, seed_key, words_in
-from flipgame.exercises.kinds import called, quoted, require, same
-from flipgame.watch.guard import quiet, watch
+from flipgame.exercises.kinds import called, functions_run, quoted, require, same
 
 # Whose work is being graded: their id, then their other names. The seal sets it. Without the seal,
 # nbgrader still runs a notebook in autograded/STUDENT/ASSIGNMENT.
@@ -59,15 +56,8 @@ def _homework(name: str) -> Callable[[Callable[[Deal, Any], str]], object]:
 
 
 def _not_borrowed(function: Any, argument: object) -> None:
-    files: set[str] = set()
-
-    def note(frame: FrameType) -> None:
-        files.add(frame.f_code.co_filename)
-
-    with quiet():
-        watch(lambda: function(argument), 100_000, note)
     require(
-        dealing.__file__ not in files,
+        all(module != Deal.__module__ for module, _ in functions_run(function, argument)),
         "That asks the dealt game for its answer. Work from the rules alone.",
         "borrowed-solver",
     )
@@ -89,7 +79,7 @@ def _moves(game: Deal, options: Any) -> str:
         for left in given.keys() - right.keys():
             raise Miss(f"{opening} No move leaves {given[left]}.", mistake="illegal-move")
         for left in right.keys() - given.keys():
-            raise Miss(f"{opening} A move can also leave {right[left]}.", mistake="missing-move")
+            raise Miss(f"{opening} A move can also leave {right[left]}.", mistake="missed-move")
         for left in got:
             is_split = len(left) > 1
             require(not is_split or all(left), f"{opening} A split leaves no heap empty.")

@@ -229,22 +229,28 @@ def judged(solver: object) -> None:
         raise Miss(repr(report), report, report.mistake)
 
 
-def written_by_the_reader(solver: object, position: Any = "++++++-++") -> None:
-    """Refuse a solver that is seen to hand its work to one of the package's."""
-    borrowed: list[str] = []
+def functions_run(function: Callable[[Any], object], argument: object) -> list[tuple[str, str]]:
+    """The module and the name of each function that this call is seen to run, in order."""
+    seen: list[tuple[str, str]] = []
 
     def note(frame: FrameType) -> None:
-        name = frame.f_code.co_name
-        if SOLVING.fullmatch(str(frame.f_globals.get("__name__"))) and name.isidentifier():
-            borrowed.extend({name} - LENDABLE)
+        seen.append((str(frame.f_globals.get("__name__")), frame.f_code.co_name))
 
+    with quiet():
+        watch(lambda: function(argument), 100_000, note)
+    return seen
+
+
+def written_by_the_reader(solver: object, position: Any = "++++++-++") -> None:
+    """Refuse a solver that is seen to hand its work to one of the package's."""
     solve = subject(solver)
-    with quiet(), solve.cold():
-        watch(lambda: solve(position), 100_000, note)
-    for name in borrowed:
-        raise Miss(
+    with solve.cold():
+        seen = functions_run(solve, position)
+    for module, name in seen:
+        require(
+            not SOLVING.fullmatch(module) or not name.isidentifier() or name in LENDABLE,
             f"That is the work of flipgame's own {name}. Here, write the whole solver yourself.",
-            mistake="borrowed-solver",
+            "borrowed-solver",
         )
 
 
