@@ -62,6 +62,19 @@ def start_first(table):
     return next((pair for pair in pairs if period_is_proved(table, *pair)), None)
 
 
+def periods_from_two(table):
+    pairs = ((s, p) for p in range(2, 90) for s in range(1, 90))
+    return next((pair for pair in pairs if period_is_proved(table, *pair)), None)
+
+
+def first_move_that_lowers(board):
+    for i in winning_moves(board):
+        run = board[board.rfind("-", 0, i) + 1 :].split("-")[0]
+        if flipgame.grundy(board) ^ run_grundy(len(run)) < run_grundy(len(run)):
+            return i
+    return -1
+
+
 def quadratic_first_move(board):
     return next((i for i in moves(board) if not can_win(flip(board, i))), -1)
 
@@ -209,6 +222,7 @@ WRONG = {
         (start_first, "from 1 upwards"),
         (lambda table: (4, 1), "start first"),
         (lambda table: None, "far enough"),
+        (periods_from_two, "The answer is (3, 1)"),
     ],
     "predict-the-calls": [(642_471, "first move"), ((642, 472), "comma")],
     "scale-the-table": [(20, "linear", "linear-for-quadratic"), (2000, "square")],
@@ -216,6 +230,7 @@ WRONG = {
     "first-winning-move": [
         (quadratic_first_move, "too long", "too-slow"),
         (lambda board: -1, "On '++'"),
+        (first_move_that_lowers, "may raise a run's value"),
     ],
     "winning-ring": [(15, "run of 13", "4k+1-rumour"), (23, "smaller")],
     "write-a-code": [("0.077", "never two"), ("0.37", "one counter"), ("0.9", "0 to 7")],

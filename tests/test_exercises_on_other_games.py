@@ -65,6 +65,7 @@ WRONG = [
     ("split-a-heap", splitting(int.__lt__), "in one table"),
     ("three-tokens", "bd", "0 ^ 0 ^ 2 = 2"),
     ("three-tokens", "fg", "No token"),
+    ("three-tokens", "b", 'such as "bd"'),
     ("three-tokens", "bg", "No arrow"),
     ("staircase", lambda coins: reduce(xor, coins), "Not every step"),
     ("staircase", lambda coins: reduce(xor, coins[1::2], 0), "coins[0]"),

@@ -75,6 +75,17 @@ def test_known_mistakes_get_their_shortest_board_and_their_name(name, source, kn
     assert str(report).count("a solver that") <= 1
 
 
+@pytest.mark.parametrize(
+    "right, slip, words",
+    [
+        ("range(n - 1)", "range(n - 2)", "leaves out the last move"),
+        ("return xor(", "return sum(", "adds the values of the runs"),
+    ],
+)
+def test_a_slip_in_a_table_written_from_memory_is_described(right, slip, words):
+    assert words in check(define(OTHERS["truthy number"].replace(right, slip))).diagnosis
+
+
 def test_the_rumour_is_named_in_a_solver_that_has_other_faults_too():
     source = """
         def f(s):

@@ -55,7 +55,7 @@ def _backtrack_with_a_loop(answer: object) -> str:
 
 @exercise("copying-bug")
 def _copying_bug(answer: object) -> str:
-    advice = "It must take the shortcut, on a board where copying does not work."
+    advice = "You need pieces that are all alike, and yet cannot all pair off."
     found = exposes(bugs.can_win_copying, answer, 10_000, advice)
     return f"{found} Copying needs a partner for every piece, and here one is left over."
 

@@ -54,7 +54,8 @@ def _next_keys(answer: object) -> str:
 
 @exercise("short-key-bug")
 def _short_key_bug(answer: object) -> str:
-    found = exposes(bugs.can_win_short_key, answer, 10_000, "What does a set do with equal items?")
+    advice = "A set keeps one of each length. But dropping two equal runs changes no verdict."
+    found = exposes(bugs.can_win_short_key, answer, 10_000, advice)
     return f"{found} The set keeps one of two equal runs, but the second holds moves too."
 
 

@@ -60,7 +60,7 @@ def _move_on_a_googol(answer: object) -> str:
 
 @exercise("find-the-period")
 def _find_the_period(answer: object) -> str:
-    for code, size in (("0.03", 30), ("0.07", 175), ("0.07", 176), ("0.77", 170)):
+    for code, size in (("0.03", 30), ("0.07", 175), ("0.07", 176), ("0.77", 170), ("0.01", 30)):
         game = OctalGame(code)
         proved = game.period(size)
         expected = proved and (max(1, proved[0]), proved[1])
@@ -78,6 +78,6 @@ def _find_the_period(answer: object) -> str:
             f"The answer is {expected}. {advice}",
         )
     return (
-        "It finds (53, 34) in 176 values, and claims nothing from 175. It is also right on two "
+        "It finds (53, 34) in 176 values, and claims nothing from 175. It is also right on three "
         "other games in which a move takes at most 2 cells."
     )

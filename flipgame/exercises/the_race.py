@@ -2,6 +2,7 @@
 
 from flipgame.boards.answers import winning_moves
 from flipgame.boards.checked import all_boards
+from flipgame.english import listed
 from flipgame.exercises import bugs
 from flipgame.exercises.checking import exercise
 from flipgame.exercises.kinds import agrees, exposes, number, read, require
@@ -40,7 +41,14 @@ def _first_winning_move(answer: object) -> str:
     def first(board: str) -> int:
         return [*winning_moves(board), -1][0]
 
-    advice = "Give the leftmost winning move, counted from the start of the board, or -1."
+    def advice(board: str) -> str:
+        if len(wins := winning_moves(board)) < 2:
+            return "Give the leftmost winning move, counted from the start of the board, or -1."
+        return (
+            f"Moves {listed(wins)} win, counted from the start of the board. Give the leftmost. "
+            "A winning move may raise a run's value, so try every run."
+        )
+
     agrees(
         answer,
         first,

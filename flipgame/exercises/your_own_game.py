@@ -85,7 +85,7 @@ def _three_tokens(answer: object) -> str:
     given = read(answer)
     words = " ".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
     nodes = re.findall(r"\w", re.sub(r"\b(from|to)\b", "", words.lower()))
-    require(len(nodes) == 2, f'Give two letters, from and to, such as "fg", not {quoted(given)}.')
+    require(len(nodes) == 2, f'Give two letters, from and to, such as "bd", not {quoted(given)}.')
     start, end = nodes
     require(start in TOKENS, f"No token stands on {start}. They are on a, b and e.")
     require(end in next_nodes(ARROWS, start), f"No arrow leads from {start} to {end}.")
@@ -116,4 +116,7 @@ def _staircase(answer: object) -> str:
         Lookalike("wrong-steps", lambda coins: wins(coins[1:]), "The lowest step is coins[0]."),
         slow="It needs a rule, with no search.",
     )
-    return "Every second step is a Nim heap, and the others make no difference."
+    return (
+        "Every second step, starting with the lowest, is a Nim heap. The others make no "
+        "difference: when coins land on a heap, the other player can move them on down."
+    )

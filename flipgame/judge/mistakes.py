@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial, reduce
-from operator import add, or_, xor
+from operator import add, xor
 from typing import Any
 
 from flipgame.boards.answers import can_win
@@ -151,10 +151,13 @@ def _sum(value: Callable[[int], int] = run_grundy, join: Callable[[int, int], in
     return lambda board: reduce(join, map(value, runs(board)), 0) != 0
 
 
-def _table(pick: Callable[[set[int]], int], join: Callable[[int, int], int] = xor) -> Model:
+def _table(
+    pick: Callable[[set[int]], int], join: Callable[[int, int], int] = xor, moves_left_out: int = 0
+) -> Model:
     @cache
     def value(n: int) -> int:
-        return pick({join(value(left), value(n - 2 - left)) for left in range(n - 1)})
+        lefts = range(n - 1 - moves_left_out)
+        return pick({join(value(left), value(n - 2 - left)) for left in lefts})
 
     return _sum(value, join)
 
@@ -167,7 +170,6 @@ def _of_values() -> list[Slip]:
     constant, counts = partial(Slip, "constant-answer"), partial(Slip, "counts-moves")
     drops, parts = partial(Slip, "drops-a-run"), partial(Slip, "win-or-lose-parts")
     bits = partial(parts, "XORs win-or-lose bits, not Grundy numbers")
-    adds = partial(Slip, "adds-values", "adds the values of the runs where it should XOR them")
     no_mex, period = partial(Slip, "wrong-mex"), partial(Slip, "period-too-early")
     early = partial(period, f"starts the period too early: the values repeat only from {START} on")
     return [
@@ -186,9 +188,17 @@ def _of_values() -> list[Slip]:
             lambda b: can_win(b.rstrip("+")),
         ),
         drops("drops the last run of pluses", lambda b: can_win(b.rstrip("-").rstrip("+"))),
-        parts("wins if any one run of pluses wins", _sum(join=or_)),
-        adds(_sum(join=add)),
-        adds(_table(mex, add)),
+        parts(
+            "wins if any one run of pluses wins. So does one that adds the values of the runs, "
+            "where it should XOR them",
+            _sum(join=add),
+        ),
+        Slip("adds-values", "adds values where it should XOR them", _table(mex, add)),
+        Slip(
+            "missed-move",
+            "leaves out the last move in each run. A run of n has n - 1 moves",
+            _table(mex, moves_left_out=1),
+        ),
         Slip(
             "set-of-runs",
             "counts equal runs only once",
