@@ -178,7 +178,10 @@ SWALLOWS = "def f():\n while True:\n  try:\n   {}\n  except:\n   pass"
     ],
     ids=["generators", "bare except", "sleep"],
 )
-def test_no_interrupt_is_lost(source):
+def test_no_interrupt_is_lost(source, request):
+    # A run started in the background inherits an ignored SIGINT.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     f, before = define(source), (sys.gettrace(), signal.getsignal(signal.SIGINT))
     for delay in range(15):
         timer = threading.Timer(delay / 5000, signal.raise_signal, [signal.SIGINT])
